@@ -1,0 +1,22 @@
+name: lecturekit
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - formulaic>=1.2
+  - ipython>=8.20
+  - ipywidgets>=8.1
+  - jupyterlab>=4.4
+  - matplotlib-base>=3.10
+  - numpy>=2.0
+  - pandas>=2.3
+  - pillow>=11
+  - scipy>=1.15
+  # For the tests
+  - hypothesis>=6.100
+  - nbval>=0.11
+  - pytest>=8.4
+  - pip
+  - pip:
+      - -e .

@@ -1,0 +1,104 @@
+"""A column of a table as the estimators take it: floats, truth values or the levels of a factor."""
+
+import unicodedata
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import infer_dtype
+
+from ..errors import LecturekitError, listing, rows, unknown
+
+NUMERIC = {"floating", "integer", "mixed-integer-float", "decimal", "integer-na", "empty"}
+TEXT = {"string", "mixed", "mixed-integer"}
+
+
+def check_table(data: object, columns: Iterable[str]) -> pd.DataFrame:
+    """The data as a DataFrame that has each of these columns exactly once."""
+    if isinstance(data, dict):
+        try:
+            data = pd.DataFrame(data, index=None if any(map(np.ndim, data.values())) else [0])
+        except ValueError as cause:
+            raise LecturekitError(f"The columns don't make a table: {cause}.") from None
+    if not isinstance(data, pd.DataFrame):
+        raise LecturekitError(
+            f"The data must be a DataFrame or a dict of columns, not a {type(data).__name__}. "
+            "For example: lk.load('cars'), or {'x': [1, 2, 3]}."
+        )
+    present = list(data.columns)
+    for name in columns:
+        if name not in present:
+            error = unknown("column", name, present)
+            if any(name in str(column) and not str(column).isidentifier() for column in present):
+                raise LecturekitError(f"{error} Put a name with spaces or signs in `backticks`.")
+            raise error
+        if present.count(name) > 1:
+            raise LecturekitError(f"Several columns are called {name!r}. Rename all but one.")
+    return data
+
+
+def complete_rows(data: pd.DataFrame, columns: Iterable[str]) -> np.ndarray:
+    """True for each row that has a value in all these columns."""
+    complete = np.ones(len(data), dtype=bool)
+    for name in columns:
+        complete &= ~np.asarray(pd.isna(data[name].array))
+    return complete
+
+
+def read_column(column: pd.Series, strict: bool) -> Any:
+    """The values of a column with none missing. If `strict`, numbers held as text are refused."""
+    kind = infer_dtype(column)
+    if kind in NUMERIC:
+        return column.to_numpy(dtype=float)  # integers would overflow, silently
+    if kind == "boolean":
+        return column.to_numpy(dtype=bool)
+    if kind == "categorical":
+        return column.array.remove_unused_categories()
+    if kind not in TEXT:
+        raise LecturekitError(
+            f"Column {column.name!r} holds {kind} values, which are neither numbers nor labels. "
+            "Turn them into numbers first: a date, say, into days since the first one."
+        )
+    levels = factor(column.astype(str).to_numpy())
+    if strict:
+        refuse_numbers_as_text(column, levels)
+    return levels
+
+
+def factor(values: Any, levels: Iterable[Any] | None = None) -> pd.Categorical:
+    """A factor with its levels in the order given, or else in R's: the first is the baseline."""
+    if levels is None and isinstance(values, pd.Categorical):
+        return values
+    codes, found = pd.factorize(np.asarray(values))
+    if levels is None:
+        order = sorted(found, key=dictionary_order if found.dtype.kind in "OU" else None)
+    else:
+        order = [level for level in levels if level in list(found)]
+        if left_out := [level for level in found if level not in order]:
+            raise LecturekitError(f"The levels given leave out {listing(left_out)}. Add them.")
+    return pd.Categorical.from_codes(pd.Index(order).get_indexer(found)[codes], order)
+
+
+def dictionary_order(text: str) -> tuple[str, str, str]:
+    """R sorts a < B < é < f, as a dictionary does; Python would put every capital first."""
+    decomposed = unicodedata.normalize("NFD", text.casefold())
+    letters = "".join(c for c in decomposed if not unicodedata.combining(c))
+    # Spaces and signs come before digits and letters.
+    return "".join(c if c.isalnum() else " " for c in letters), decomposed, text.swapcase()
+
+
+def refuse_numbers_as_text(column: pd.Series, values: pd.Categorical) -> None:
+    """One stray "?" makes a column of numbers text, and text would become a dummy per value."""
+    levels = values.categories
+    number = np.asarray(pd.to_numeric(levels, errors="coerce").notna())
+    nearly = number | levels.str.fullmatch(r"\s*[-+−<>$€£]?\s*\d[\d.,\s]*[%€]?\s*")
+    if nearly.mean() < 0.5 and nearly[values.codes].mean() < 0.5:
+        return
+    odd = column[~number[values.codes]]
+    cause = f"{listing(map(repr, odd), 6)} in {rows(odd.index)}" if len(odd) else "them as text"
+    raise LecturekitError(
+        f"Column {column.name!r} looks like numbers, but it has {cause}. Correct such cells or "
+        "make them missing, then convert the column with pd.to_numeric. "
+        f"If the values really are labels, write factor({column.name})."
+    )

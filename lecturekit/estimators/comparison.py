@@ -1,0 +1,59 @@
+"""Several fits in one table, with a mark on the figures that can't be compared."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from ..errors import LecturekitError, check_between
+from .display import table
+from .fit import Fit, check_fit
+from .least_squares import agree
+
+ON_MODEL_SCALE = ["r_squared", "sigma", "deviance", "f_statistic"]
+
+
+def compare(*fits: Fit, names: Sequence[str] | None = None, digits: int = 4) -> pd.DataFrame:
+    """A row for each fit, shown to `digits` significant digits.
+
+    A column's name ends in * when its figures aren't on one scale, and a note says why.
+
+    >>> electric = lk.load("electric")
+    >>> fits = [lk.ols(f"{y} ~ usage", electric) for y in ["demand", "log(demand)"]]
+    >>> list(lk.compare(*fits))
+    ['n', 'p', 'r_squared_original', 'r_squared*', 'sigma*', 'deviance*', 'f_statistic*']
+    """
+    check_fit(*fits)
+    check_between("digits", digits, 0, 17, "4")
+    if not fits or (names is not None and len(names) != len(fits)):
+        raise LecturekitError(
+            "Give one or more fits, and a name for each if any: lk.compare(a, b, names=['a', 'b'])."
+        )
+    result = pd.concat([fit.glance() for fit in fits]).drop(columns="df_residual")
+    result.index = list(names) if names is not None else [describe(fit) for fit in fits]
+    marked, reason = incomparable(fits)
+    result = result.rename(columns={name: name + "*" for name in marked})
+    notes = [f"* Not comparable between rows: {reason}."] if marked else []
+    if any(np.isnan(fit.r_squared_original) for fit in fits):
+        notes.append(
+            "r_squared_original is missing where a fitted value can't be transformed back."
+        )
+    return table(result, "", notes, int(digits))
+
+
+def describe(fit: Fit) -> str:
+    extras = [e for e in (fit.whiten.method, fit.cov_type) if e not in ("OLS", "classical")]
+    return fit.formula + (f" ({', '.join(extras)})" if extras else "")
+
+
+def incomparable(fits: Sequence[Fit]) -> tuple[list[str], str]:
+    first, original = fits[0], np.sort(fits[0].scale.original)
+    if not all(agree(original, np.sort(fit.scale.original)) for fit in fits):
+        return ["r_squared_original", *ON_MODEL_SCALE], "the fits have different rows or responses"
+    if not all(agree(np.sort(first.design.y), np.sort(fit.design.y)) for fit in fits):
+        return ON_MODEL_SCALE, "the responses are on different scales"
+    if not all(first.whiten.same_as(fit.whiten) for fit in fits):
+        return ON_MODEL_SCALE, "the fits weight the rows differently"
+    if len({fit.design.formula.intercept for fit in fits}) > 1:
+        return ["r_squared", "f_statistic"], "without an intercept they measure from zero"
+    return [], ""

@@ -1,0 +1,90 @@
+"""The functions that a formula may call, under their names in R."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from formulaic.transforms import poly as orthogonal_polynomials
+from scipy import special
+
+from ..errors import check_choice, check_size
+from .columns import factor
+
+
+def log(x: np.ndarray, base: float = np.e) -> np.ndarray:
+    return np.log(x) / np.log(base)
+
+
+def boxcox(y: np.ndarray, power: float) -> np.ndarray:
+    return special.boxcox(np.where(y > 0, y, np.nan), power)
+
+
+def relevel(x: Any, ref: Any) -> pd.Categorical:
+    levels = list(factor(x).categories)
+    check_choice("level", ref, levels)
+    return factor(x, [ref, *(level for level in levels if level != ref)])
+
+
+# These learn something from the rows of the fit, and keep it in `state` for any later rows.
+
+
+def center(state: dict, x: np.ndarray) -> np.ndarray:
+    return x - state.setdefault("mean", np.mean(x))
+
+
+def scale(state: dict, x: np.ndarray) -> np.ndarray:
+    if "sd" not in state:
+        state["sd"] = np.std(x, ddof=1)
+    return center(state, x) / state["sd"]
+
+
+def poly(state: dict, x: np.ndarray, degree: float = 1, raw: bool = False) -> np.ndarray:
+    if not state:
+        if degree != int(degree) or not 0 < degree < len(np.unique(x)):
+            raise ValueError("the degree must be a whole number below the count of distinct values")
+        check_size(len(x), int(degree), "The polynomial", "Lower its degree.")
+        state["learnt"] = {}
+    return np.asarray(orthogonal_polynomials(x, int(degree), raw=bool(raw), _state=state["learnt"]))
+
+
+STATEFUL: dict[str, Callable[..., Any]] = {"center": center, "scale": scale, "poly": poly}
+
+# Computed once, on the rows of the fit. They are constants from then on.
+SUMMARIES: dict[str, Callable[..., Any]] = {
+    "mean": lambda x: np.mean(x),
+    "median": lambda x: np.median(x),
+    "sd": lambda x: np.std(x, ddof=1),
+    "var": lambda x: np.var(x, ddof=1),
+    "min": lambda x: np.min(x),
+    "max": lambda x: np.max(x),
+    "sum": lambda x: np.sum(x),
+}
+
+# NumPy would take a second argument for the place to write its result, so one is all they get.
+UNARY: dict[str, Callable[..., Any]] = {
+    name: getattr(np, name)
+    for name in ["log2", "log10", "log1p", "exp", "sqrt", "abs", "floor", "sin", "cos", "tan"]
+} | {"asin": np.arcsin, "arcsin": np.arcsin, "ceiling": np.ceil, "as.numeric": np.positive}
+
+NUMERIC: dict[str, Callable[..., Any]] = {
+    "log": log,
+    "boxcox": boxcox,
+    "pmin": lambda a, b: np.minimum(a, b),
+    "pmax": lambda a, b: np.maximum(a, b),
+}
+
+FACTORS: dict[str, Callable[..., Any]] = {
+    "factor": factor,
+    "as.factor": factor,
+    "C": factor,
+    "relevel": relevel,
+}
+
+OTHERS: dict[str, Callable[..., Any]] = {
+    "I": lambda x: x,
+    "c": lambda *values: list(values),
+    "ifelse": lambda test, yes, no: np.where(test, yes, no),
+}
+
+ALL = OTHERS | FACTORS | NUMERIC | UNARY | STATEFUL | SUMMARIES

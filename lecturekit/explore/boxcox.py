@@ -1,0 +1,112 @@
+"""The λ explorer."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from .. import plot
+from ..estimators import boxcox as estimator
+from ..estimators.fit import Fit, standardize
+from ..estimators.transforms import Scale, linear, undo_boxcox
+from ..plot.points import column_values, dots, numeric_predictors, words
+from ..plot.style import BLUE, GREY, RED, heading, name_axes
+from .frame import Explorer, Update, number, slider
+from .panels import Show, line, marker, padded, points, qq_panel, residual_axes, z_scores
+
+
+def boxcox(fit: Fit, shift: float = 0.0) -> Explorer:
+    """Drag λ, and watch the profile, the fit, the residuals and their Q–Q plot.
+
+    >>> lk.explore.boxcox(lk.ols("demand ~ usage", lk.load("electric")))
+    <Explorer: the Box–Cox power λ for demand ~ usage>
+    """
+    profile = estimator.boxcox(fit, shift)
+    best, (low, high), X = profile.lambda_hat, profile.interval, fit.design.X
+    lambdas = np.linspace(-2, 2, 81)
+    loglik, top = profile.loglik(lambdas), profile.loglik(best)
+
+    def refit(power: float) -> tuple[np.ndarray, np.ndarray]:
+        z = fit.whiten(profile.transformed(power))
+        return fit.qr.solve(z), fit.qr.residuals(z)
+
+    def draw(figure: Figure) -> Update:
+        (curve, data), (scatter, quantiles) = figure.subplots(2, 2)
+        plot.profile(profile, lambdas=lambdas, ax=curve)
+        # Close enough to see the interval, yet deep enough to hold the starting point, λ = 1.
+        floor = max(loglik.min(), min(loglik.max() - 35, profile.loglik(1)))
+        curve.set_ylim(padded([floor, loglik.max()], 0.08))
+        off_the_chart = line(curve, "v", color=RED, markersize=8, clip_on=False)
+        here = marker(curve)
+        show_fit = fit_panel(data, fit)
+        spans = [z_scores(X @ refit(power)[0]) for power in lambdas[::20]]
+        residual_axes(scatter, spans, "fitted value (SDs from its mean)", "Residuals")
+        show_residuals, show_qq = points(scatter, fit.n), qq_panel(quantiles, fit.n)
+
+        def update(power: float) -> str:
+            beta, r = refit(power)
+            height, r_tilde = profile.loglik(power), standardize(r, fit.qr)
+            bottom = curve.get_ylim()[0]
+            here.set_data([power], [height if height >= bottom else np.nan])
+            off_the_chart.set_data([power], [bottom if height < bottom else np.nan])
+            back = Scale(
+                "", fit.design.y, [undo_boxcox(power), linear(profile.geometric_mean, -shift)]
+            )
+            show_fit(beta, np.sqrt(r @ r / fit.df_residual), back)
+            show_residuals(z_scores(X @ beta), r_tilde)
+            show_qq(r_tilde)
+            verdict = "inside" if low <= power <= high else "outside"
+            return (
+                f"At λ = {number(power)} the log-likelihood is {number(top - height)} below its "
+                f"peak, so this power is {verdict} the 95% interval, which allows 1.92. The "
+                f"largest standardized residual is {number(np.nanmax(np.abs(r_tilde)), 1)} in size."
+            )
+
+        return update
+
+    presets = {"−1": -1, "0 (log)": 0, "½": 0.5, "1": 1}
+    presets |= {"best λ": round(best, 2)} if abs(best) <= 2 else {}
+    return Explorer(
+        f"the Box–Cox power λ for {fit.formula}",
+        {"power": slider("power λ", 1, -2, 2, 0.05, width=470)},
+        draw,
+        {label: {"power": power} for label, power in presets.items()},
+        height=5.0,
+    )
+
+
+def fit_panel(ax: Axes, fit: Fit) -> Show:
+    """The fit transformed back: a curve for one predictor, else observed against fitted."""
+    y, name = fit.design.y, words(fit, fit.design.formula.response.text)
+    ax.set_ylim(padded(y, 0.12))
+    predictors = fit.design.formula.predictors
+    if len(predictors) != 1 or predictors != numeric_predictors(fit):
+        ax.set_xlim(padded(y, 0.12))
+        ax.axline((y.mean(), y.mean()), slope=1, color=GREY, linewidth=1)
+        name_axes(ax, f"fitted {name}", name)
+        heading(ax, "Fit, transformed back", "a cross marks a point beyond the axes")
+        show = points(ax, fit.n)
+        return lambda beta, s, way: show(way.back_interval(*[fit.design.X @ beta] * 2)[0], y)
+
+    x = column_values(fit, predictors[0])
+    grid = np.linspace(x.min(), x.max(), 120)
+    X = fit.design.matrix(pd.DataFrame({predictors[0]: grid}))
+    ax.plot(x, y, marker="o", color=BLUE, **dots(fit.n))
+    ax.set_xlim(padded(x))
+    name_axes(ax, words(fit, predictors[0]), name)
+    # A band needs the weights between the rows too, and only an unweighted fit has those.
+    banded = fit.whiten.method == "OLS"
+    heading(ax, "Fit, transformed back", "median" + banded * ", and 95% prediction limits")
+    width = fit.t_quantile(0.95) * np.sqrt(1 + np.sum((X @ fit.qr.R_inverse) ** 2, axis=1))
+    median = line(ax, color=RED)
+    limits = [line(ax, "--", color=RED, linewidth=1, visible=banded) for _ in range(2)]
+    ceiling = y.max() + 10 * np.ptp(y)
+
+    def show_curve(beta: np.ndarray, s: float, way: Scale) -> None:
+        center = X @ beta
+        median.set_data(grid, np.minimum(way.back(center), ceiling))
+        ends = way.back_interval(center - s * width, center + s * width)
+        for limit, end in zip(limits, ends, strict=True):
+            limit.set_data(grid, np.minimum(end, ceiling))
+
+    return show_curve

@@ -1,0 +1,71 @@
+"""Moving panels that several explorers use. Their axes are fixed, so the eye can compare frames."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from ..plot.checks import RESIDUAL, normal_quantiles, qq_guides
+from ..plot.points import dots
+from ..plot.style import BLUE, GREY, INK, RED, heading, name_axes
+
+Show = Callable[..., None]
+
+
+def line(ax: Axes, *style: Any, **options: Any) -> Line2D:
+    """An empty line that will move."""
+    return ax.plot([], [], *style, animated=True, in_layout=False, **options)[0]
+
+
+def marker(ax: Axes, colour: str = RED) -> Line2D:
+    """The dot that says "you are here" on a fixed curve."""
+    return line(ax, "o", color=colour, markersize=9, markeredgecolor="white", clip_on=False)
+
+
+def padded(values: Any, share: float = 0.06) -> tuple[float, float]:
+    """Limits for an axis that holds these values."""
+    low, high = np.nanmin(values), np.nanmax(values)
+    margin = share * (high - low) or 1
+    return low - margin, high + margin
+
+
+def points(ax: Axes, n: int, colour: str = BLUE, shape: str = "o") -> Show:
+    """Moving points. One that leaves the axes stays on their edge, as a black cross."""
+    inside = line(ax, marker=shape, color=colour, **dots(n))
+    outside = line(ax, "x", color=INK, markeredgewidth=1.4, clip_on=False)
+
+    def show(x: np.ndarray, y: np.ndarray) -> None:
+        x_in, y_in = np.clip(x, *ax.get_xlim()), np.clip(y, *ax.get_ylim())
+        off = (x_in != x) | (y_in != y)
+        inside.set_data(x[~off], y[~off])
+        outside.set_data(x_in[off], y_in[off])
+
+    return show
+
+
+def residual_axes(ax: Axes, x: Any, x_words: str, title: str, reach: float = 4) -> None:
+    ax.axhline(0, color=GREY, linewidth=0.8)
+    ax.set(xlim=padded(x), ylim=(-reach, reach))
+    name_axes(ax, x_words, RESIDUAL)
+    heading(ax, title)
+
+
+def qq_panel(ax: Axes, n: int, reach: float = 4) -> Show:
+    qq_guides(ax, n)
+    ax.set(xlim=padded(normal_quantiles(n)), ylim=(-reach, reach))
+    heading(ax, "Normal Q–Q")
+    show = points(ax, n)
+
+    def show_sorted(r: np.ndarray) -> None:
+        r = np.sort(r[np.isfinite(r)])
+        show(normal_quantiles(len(r)), r)
+
+    return show_sorted
+
+
+def z_scores(values: np.ndarray) -> np.ndarray:
+    """Values on a scale that stays put while the model's own scale changes."""
+    spread = values.std()
+    return (values - values.mean()) / spread if spread > 1e-12 else np.zeros(len(values))

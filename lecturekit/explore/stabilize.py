@@ -1,0 +1,91 @@
+"""The explorer for variance-stabilizing transformations."""
+
+from collections.abc import Callable
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from ..errors import LecturekitError
+from ..plot.style import BLUE, GREY, RED, heading, name_axes
+from .frame import Explorer, Update, menu, number
+from .panels import line, points, residual_axes
+
+TRIALS = 100
+# Each family's variance function v(μ), and how to draw from it.
+FAMILIES: dict[str, tuple[Callable, Callable]] = {
+    "Poisson: μ": (lambda mu: mu, lambda rng, mu: rng.poisson(mu)),
+    "binomial: μ(1 − μ/100)": (
+        lambda mu: mu * (1 - mu / TRIALS),
+        lambda rng, mu: rng.binomial(TRIALS, mu / TRIALS),
+    ),
+    "gamma: μ²": (lambda mu: mu**2, lambda rng, mu: rng.gamma(25, mu / 25)),
+    "inverse Gaussian: μ³": (lambda mu: mu**3, lambda rng, mu: rng.wald(mu, 2000)),
+    "normal: constant": (np.ones_like, lambda rng, mu: rng.normal(mu, 1.5)),
+}
+# Each transformation g, and its derivative up to a constant.
+TRANSFORMATIONS: dict[str, tuple[Callable, Callable]] = {
+    "y": (lambda y: y, np.ones_like),
+    "√y": (np.sqrt, lambda y: y**-0.5),
+    "log y": (np.log, lambda y: 1 / y),
+    "1/√y": (lambda y: y**-0.5, lambda y: y**-1.5),
+    "1/y": (lambda y: 1 / y, lambda y: y**-2),
+    "arcsin √(y/100)": (
+        lambda y: np.arcsin(np.sqrt(y / TRIALS)),
+        lambda y: (y * (TRIALS - y)) ** -0.5,
+    ),
+}
+
+
+def stabilize(seed: int = 0) -> Explorer:
+    """Choose how the variance depends on the mean, and find the transformation that levels it.
+
+    >>> lk.explore.stabilize()
+    <Explorer: variance-stabilizing transformations>
+    """
+    rng, mu = np.random.default_rng(seed), np.linspace(10, 95, 18)
+    means = np.tile(mu, (2000, 1))
+    # A count of zero has no log. It is very rare at these means, and counts as ½.
+    samples = {name: np.maximum(law(rng, means), 0.5) for name, (_, law) in FAMILIES.items()}
+    x = (means[:40] + rng.uniform(-1.2, 1.2, (40, len(mu)))).ravel()
+
+    def draw(figure: Figure) -> Update:
+        cloud, curve = figure.subplots(1, 2)
+        residual_axes(cloud, x, "mean of y", "", reach=5)
+        name_axes(cloud, "mean of y", "deviation (overall SDs)")
+        heading(cloud, "Transformed values about their mean", "40 draws at each mean")
+        show_cloud = points(cloud, len(x))
+        curve.axhline(1, color=GREY, linewidth=0.8)
+        curve.set(yscale="log", xlim=cloud.get_xlim(), ylim=(1 / 40, 40))
+        ticks = [0.03, 0.1, 0.3, 1, 3, 10, 30]
+        curve.set_yticks(ticks, map(str, ticks))
+        curve.minorticks_off()
+        name_axes(curve, "mean of y", "variance ÷ typical variance")
+        heading(curve, "Their variance", "dots: 2,000 draws each; line: the delta method")
+        theory, show_variances = line(curve, color=RED), points(curve, len(mu), BLUE)
+
+        def update(family: str, transformation: str) -> str:
+            if "arcsin" in transformation and "binomial" not in family:
+                raise LecturekitError(
+                    "The arcsine is for counts out of a fixed number of trials, and this family "
+                    "has no such ceiling. Choose the binomial, or another transformation."
+                )
+            (g, slope), v = TRANSFORMATIONS[transformation], FAMILIES[family][0]
+            z = g(samples[family])
+            simulated, delta = z.var(axis=0, ddof=1), slope(mu) ** 2 * v(mu)
+            show_cloud(x, ((z[:40] - z.mean(axis=0)) / np.sqrt(simulated.mean())).ravel())
+            show_variances(mu, simulated / np.exp(np.log(simulated).mean()))
+            theory.set_data(mu, delta / np.exp(np.log(delta).mean()))
+            ratio = simulated.max() / simulated.min()
+            verdict = "stable" if ratio < 1.35 else "not stable"
+            return (
+                f"The largest variance of {transformation} is {number(ratio, 1)} times the "
+                f"smallest: {verdict}."
+            )
+
+        return update
+
+    controls = {
+        "family": menu("family, and its variance", list(FAMILIES)),
+        "transformation": menu("transformation", list(TRANSFORMATIONS)),
+    }
+    return Explorer("variance-stabilizing transformations", controls, draw)

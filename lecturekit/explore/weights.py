@@ -1,0 +1,95 @@
+"""The weights explorer."""
+
+from dataclasses import replace
+
+import ipywidgets as widgets
+import numpy as np
+from matplotlib.figure import Figure
+
+from ..estimators.display import significant
+from ..estimators.fit import Fit
+from ..estimators.least_squares import Whitening
+from ..estimators.models import least_squares
+from ..plot.points import positive_column, words
+from ..plot.style import BLUE, GREEN, GREY, INK, RED, heading, name_axes
+from .frame import Explorer, Update, look, number, slider
+from .panels import line, marker, padded, points, residual_axes
+
+
+def weights(fit: Fit, by: str | None = None) -> Explorer:
+    """Drag k in the weights w = x^(−k), where x is the column `by`, or change one point's weight.
+
+    >>> lk.explore.weights(lk.ols("demand ~ usage", lk.load("electric")))
+    <Explorer: weights usage^(−k) for demand ~ usage>
+    """
+    by, x = positive_column(fit, by)
+    design, order = fit.design, np.argsort(x, kind="stable")
+    uses = [by in (name for v in term for name in v.columns) for term in design.formula.terms]
+    term = list(dict.fromkeys(design.terms))[uses.index(True) if any(uses) else -1]
+    j = design.terms.index(term)  # the coefficient to watch
+    relative = x / np.exp(np.log(x).mean())
+
+    def refit(w: np.ndarray) -> tuple[Fit, list[float]]:
+        wls = least_squares(design, Whitening(w=w))
+        robust = replace(wls, cov_type="HC3") if wls.qr.leverage.max() < 1 else None
+        row = np.eye(fit.p)[[j]]
+        return wls, [np.sqrt(f.variance(row)[0]) if f else np.nan for f in (wls, robust)]
+
+    ols, ks = refit(np.ones(fit.n))[0], np.linspace(-1, 3, 41)
+    errors = np.array([refit(relative**-k)[1] for k in ks])
+    style = "-" if design.formula.predictors == [by] else "_"  # with more predictors, no curve
+
+    def draw(figure: Figure) -> Update:
+        axes = figure.subplot_mosaic("ab;ac", width_ratios=[1.15, 1])
+        data, scatter, se = axes.values()
+        data.set(xlim=padded(x), ylim=padded([design.y, ols.fitted], 0.1))
+        name_axes(data, words(fit, by), words(fit, design.formula.response.text))
+        heading(data, "Data and fits", "a point's area shows its weight")
+        discs = data.scatter(x, design.y, color=BLUE, alpha=0.5, linewidths=0, animated=True)
+        data.plot(x[order], ols.fitted.iloc[order], style, color=GREY, label="OLS")
+        fitted = line(data, style, color=RED, label="WLS")
+        rings = [line(ax, "o", color=INK, fillstyle="none", ms=13) for ax in (data, scatter)]
+        data.legend(loc="best").get_lines()[1].set_animated(False)
+        residual_axes(scatter, x, words(fit, by), "Weighted residuals")
+        scatter.set_ylabel("standardized")
+        show_residuals = points(scatter, fit.n)
+        se.plot(ks, errors[:, 0], color=RED, label="classical")
+        se.plot(ks, errors[:, 1], "--", color=GREEN, label="sandwich (HC3)")
+        se.set(xlim=(-1, 3), ylim=(0, 1.1 * np.nanmax(errors)))
+        se.legend(loc="lower center", ncols=2)
+        name_axes(se, "power k", "standard error")
+        heading(se, f"Standard error of {design.names[j]}", "curves: with the ringed weight × 1")
+        here = marker(se), marker(se, GREEN)
+
+        def update(k: float, point: int, times: float) -> str:
+            w, i = relative**-k, order[point - 1]
+            w[i] *= times
+            wls, ses = refit(w)
+            r = wls.standardized_residuals.to_numpy()
+            discs.set_sizes(np.maximum(min(2500, 60 * fit.n) * w / w.sum(), 2))
+            fitted.set_data(x[order], design.X[order] @ wls.beta)
+            show_residuals(x, r)
+            rings[0].set_data([x[i]], [design.y[i]])
+            rings[1].set_data([x[i]], [np.clip(r[i], -4, 4)])
+            for dot, value in zip(here, ses, strict=True):
+                dot.set_data([k], [min(value, se.get_ylim()[1])])
+            return (
+                f"With k = {number(k, 1)} the {design.names[j]} coefficient is "
+                f"{significant(wls.beta[j])} (OLS: {significant(ols.beta[j])}), with standard "
+                f"error {significant(ses[0], 3)} (sandwich: {significant(ses[1], 3)}).\n"
+                f"The ringed point, row {design.data.index[i]}, has {w[i] / w.sum():.1%} of the "
+                f"weight and leverage {number(wls.qr.leverage[i])}."
+            )
+
+        return update
+
+    start = int(np.argmax(np.nan_to_num(ols.cooks_distance.iloc[order]))) + 1
+    controls = {
+        "k": slider("power k in w = x⁻ᵏ", 0, -1, 3, 0.1, width=470),
+        "point": slider("ringed point, from the left", start, 1, fit.n, 1, width=370),
+        "times": widgets.FloatLogSlider(
+            1, min=-2, max=2, step=0.1, **look("its weight ×", "290px")
+        ),
+    }
+    presets = {label: {"k": k} for k, label in enumerate(["equal", "1/x", "1/x²"])}
+    return Explorer(f"weights {by}^(−k) for {fit.formula}", controls, draw, presets, height=4.5)

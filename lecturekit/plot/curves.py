@@ -1,0 +1,86 @@
+"""The data and the fit, on the response's own scale."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ..errors import LecturekitError
+from ..estimators.fit import Fit, check_fit
+from .checks import LARGE
+from .points import column_values, groups, label_extremes, numeric_predictors, scatter, words
+from .style import GREY, INK, RED, heading, name_axes, panel
+
+
+def fit(
+    fit: Fit,
+    against: str | None = None,
+    by: str | None = None,
+    interval: str | None = None,
+    extend: float | None = None,
+    ax: Axes | None = None,
+    title: str | None = None,
+) -> Figure | None:
+    """The response against a predictor, with the fit transformed back to the same scale.
+
+    With one numeric predictor, and at most one factor, the fit is a curve for each level:
+    `interval` shades its "confidence" or "prediction" band, and `extend` carries it out to that
+    x. A larger model is drawn as observed against fitted, or as dashes if `against` is given.
+
+    >>> model = lk.ols("log(city_distance) ~ log(engine_size) + fuel", lk.load("cars"))
+    >>> figure = lk.plot.fit(model, interval="prediction")
+    """
+    check_fit(fit)
+    predictors, numeric = fit.design.formula.predictors, numeric_predictors(fit)
+    others = [name for name in predictors if name not in numeric]
+    if by is None and len(others) == 1 and fit.design.data[others[0]].nunique() <= 6:
+        by = others[0]
+    if against is None and len(numeric) == 1 and set(others) <= {by}:
+        against = numeric[0]
+    is_curve = against in numeric and set(predictors) <= {against, by}
+    if not is_curve and (interval or extend is not None):
+        raise LecturekitError(
+            "A band or an extension needs a fit that is a curve, with one numeric predictor and at "
+            "most one factor. For this model, use fit.predict."
+        )
+    scale = fit.scale
+    y, y_hat, name = scale.original, scale.back(fit.fitted.to_numpy()), words(fit, scale.name)
+    x = y_hat if against is None else column_values(fit, against)
+    with panel(ax) as (figure, ax):
+        scatter(ax, fit, x, y, by)
+        if against is None:
+            ax.axline((y.mean(), y.mean()), slope=1, color=GREY, linewidth=1)
+        elif is_curve:
+            for _, rows, colour, _ in groups(fit, by):
+                grid = np.linspace(*span(x[rows], extend), 200)
+                new = fit.design.data[rows].iloc[np.zeros(len(grid), dtype=int)][predictors]
+                new = new.reset_index(drop=True).assign(**{against: grid})
+                curve(ax, grid, new, fit, interval, colour if by else RED)
+        else:
+            ax.plot(x, y_hat, "_", color=INK, markeredgewidth=1)
+        if extend is None:  # a reciprocal can run off to infinity; keep the data in view
+            low, high = np.clip(ax.get_ylim(), y.min() - np.ptp(y) / 2, y.max() + np.ptp(y) / 2)
+            ax.set_ylim(low, high)
+        label_extremes(ax, fit, x, y, fit.standardized_residuals.abs().to_numpy() - LARGE)
+        name_axes(ax, f"fitted {name}" if against is None else words(fit, against), name)
+        heading(ax, title or ("Observed against fitted" if against is None else "Data and fit"))
+    return figure
+
+
+def span(x: np.ndarray, extend: float | None) -> tuple[float, float]:
+    reach = x if extend is None else np.append(x, extend)
+    return reach.min(), reach.max()
+
+
+def curve(
+    ax: Axes, x: np.ndarray, new: pd.DataFrame, fit: Fit, interval: str | None, colour: str
+) -> None:
+    scale, predicted = fit.scale, fit.predict(new, interval)
+    ax.plot(x, scale.back(predicted["mean"].to_numpy()), color=colour)
+    if interval:
+        ends = scale.back_interval(predicted["lower"].to_numpy(), predicted["upper"].to_numpy())
+        y = scale.original
+        low, high = np.nan_to_num(
+            ends, nan=np.nan, neginf=y.min() - 10 * np.ptp(y), posinf=y.max() + 10 * np.ptp(y)
+        )
+        ax.fill_between(x, low, high, color=colour, alpha=0.13, linewidth=0)

@@ -1,0 +1,137 @@
+"""What every scatter plot of a fit needs: groups, words for its axes, and labelled extremes."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from ..errors import LecturekitError, listing, rows
+from ..estimators.arithmetic import Rows
+from ..estimators.columns import check_table, complete_rows, factor
+from ..estimators.design import spell
+from ..estimators.fit import Fit, check_fit
+from ..estimators.syntax import parse
+from .style import BLUE, COLOURS, MARKERS
+
+
+def words(fit: Fit, column: str) -> str:
+    """A column's name for an axis: with its unit, if the table's attrs["labels"] has one."""
+    return fit.design.data.attrs.get("labels", {}).get(column, column)
+
+
+def fitted_words(fit: Fit) -> str:
+    return f"fitted {words(fit, fit.design.formula.response.text)}"
+
+
+def column_values(fit: Fit, name: str) -> np.ndarray:
+    """A numeric column, or an expression, on the rows of the fit. NaN where it is missing."""
+    data = fit.design.data
+    expression = parse(f"`{name}`" if name in list(data.columns) else str(name))
+    known = complete_rows(check_table(data, expression.columns), expression.columns)
+    values = np.full(fit.n, np.nan)
+    values[known] = Rows(data[known], {}).numbers(expression)
+    return values
+
+
+def numeric_predictors(fit: Fit) -> list[str]:
+    """The columns that enter the model as numbers and not as factors."""
+    numeric = [v for v in fit.design.formula.variables if v not in fit.design.levels]
+    names = dict.fromkeys(name for variable in numeric for name in variable.columns)
+    return [name for name in names if pd.api.types.is_numeric_dtype(fit.design.data[name])]
+
+
+def positive_column(fit: Fit, by: str | None) -> tuple[str, np.ndarray]:
+    """The name and values of a column to take powers of: `by`, or the only numeric predictor."""
+    check_fit(fit)
+    numeric = numeric_predictors(fit)
+    if by is None and len(numeric) != 1:
+        raise LecturekitError(
+            f"Say which column to take powers of: by={(numeric or ['x'])[0]!r}, for example. "
+            f"The model's numeric predictors: {listing(numeric) or 'none'}."
+        )
+    by = numeric[0] if by is None else by
+    x = column_values(fit, by)
+    if not (x > 0).all():
+        raise LecturekitError(
+            f"Powers of {by} need it positive, and it isn't in "
+            f"{rows(fit.design.data.index[~(x > 0)])}. Choose another column with by=, or shift it."
+        )
+    return by, x
+
+
+def groups(fit: Fit, by: str | None) -> list[tuple[str | None, np.ndarray, str, str]]:
+    """For each level of the column `by`: its name, its rows, a colour and a marker."""
+    if by is None:
+        return [(None, np.ones(fit.n, dtype=bool), BLUE, "o")]
+    column = check_table(fit.design.data, [by])[by]
+    known = column.notna().to_numpy()
+    levels = factor(column[known].array).remove_unused_categories().categories
+    found = [(spell(level), column.isin([level]).to_numpy()) for level in levels]
+    found += [] if known.all() else [("missing", ~known)]
+    if len(found) > len(COLOURS):
+        raise LecturekitError(
+            f"{by} has {len(found)} levels, and no more than {len(COLOURS)} can be told apart in "
+            "one plot. Group by another column, or merge levels."
+        )
+    return [(*group, c, m) for group, c, m in zip(found, COLOURS, MARKERS, strict=False)]
+
+
+def dots(n: int) -> dict[str, Any]:
+    """Markers that shrink and fade as they multiply, so that a crowd keeps its shape."""
+    size, alpha = np.interp(np.log10(n), [1.5, 2.5, 5], [6, 4.5, 1.5]), 0.75 * min(1, 20 / n**0.4)
+    return {"linestyle": "", "markersize": size, "alpha": alpha, "markeredgewidth": 0}
+
+
+def scatter(ax: Axes, fit: Fit, x: np.ndarray, y: np.ndarray, by: str | None) -> None:
+    lines = {
+        name: ax.plot(x[members], y[members], marker=marker, color=colour, **dots(fit.n))[0]
+        for name, members, colour, marker in groups(fit, by)
+    }
+    if by is not None:
+        ax.legend(lines.values(), map(str, lines), handletextpad=0.1, loc="best")
+
+
+def label_extremes(ax: Axes, fit: Fit, x: np.ndarray, y: np.ndarray, excess: np.ndarray) -> None:
+    """Write the row's label beside the few points whose `excess` is largest and above zero."""
+    excess = np.where(np.isfinite(x + y), np.nan_to_num(excess), 0)
+    chosen = [i for i in np.argsort(-excess, kind="stable")[:5] if excess[i] > 0]
+    (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
+    across, up = (x - left) / (right - left), (y - bottom) / (top - bottom)
+    while chosen:  # points that would overprint share one label
+        first = chosen[0]
+        near = [
+            i
+            for i in chosen
+            if abs(across[i] - across[first]) < 0.2 and abs(up[i] - up[first]) < 0.06
+        ]
+        chosen = [i for i in chosen if i not in near]
+        near.sort(key=lambda i: across[i])
+        side = -1 if across[near[-1]] > 0.72 else 1
+        anchor = near[0] if side < 0 else near[-1]
+        label = ax.annotate(
+            listing(fit.design.data.index[near]),
+            (x[anchor], y[anchor]),
+            (6 * side, 0),
+            textcoords="offset points",
+        )
+        label.set(ha="left" if side > 0 else "right", va="center", fontsize=8.5, in_layout=False)
+
+
+def trend(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A smooth curve through the points: at each x, a line fitted to the nearest 3/4 of them."""
+    known = np.isfinite(x + y)
+    x, y = x[known], y[known]
+    if len(x) < 10 or len(np.unique(x)) < 5:
+        return x[:0], y[:0]
+    first, last = np.quantile(x, [0.02, 0.98])  # the very ends rest on too few points
+    grid = np.linspace(first, last, 30)
+    curve = []
+    for at in grid:
+        gap = x - at
+        reach = np.quantile(np.abs(gap), 0.75) + 0.01 * np.ptp(x)
+        w = np.clip(1 - np.abs(gap / reach) ** 3, 0, None) ** 3
+        middle, level = np.average(gap, weights=w), np.average(y, weights=w)
+        slope = w * (gap - middle) @ y / (w @ (gap - middle) ** 2 + 1e-9 * reach**2)
+        curve.append(level - slope * middle)
+    return grid, np.array(curve)

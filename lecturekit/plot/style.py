@@ -1,0 +1,118 @@
+"""The course's one look, and figures that show themselves once in a notebook."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from typing import Any
+
+import matplotlib.pyplot as plt
+from IPython.display import display
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from PIL import Image
+
+# Okabe and Ito's colours, which readers with the common kinds of colour blindness tell apart.
+BLUE, RED, GREEN, PURPLE, ORANGE = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00"
+INK, GREY = "#222222", "#707070"
+COLOURS = [BLUE, RED, GREEN, PURPLE, ORANGE, GREY]
+MARKERS = "o^sDvP"  # so that colour is never the only cue
+DPI = 144  # sharp on a dense screen, where it is shown at 96 to the inch
+
+STYLE: Any = {
+    "axes.prop_cycle": plt.cycler(color=COLOURS),
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": GREY,
+    "axes.labelcolor": INK,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 11,
+    "axes.titleweight": "bold",
+    "figure.constrained_layout.use": True,
+    "figure.constrained_layout.hspace": 0.06,
+    "figure.constrained_layout.wspace": 0.05,
+    "figure.facecolor": "white",
+    "font.size": 10,
+    "legend.frameon": False,
+    "legend.fontsize": 9.5,
+    "lines.linewidth": 1.8,
+    "lines.markersize": 5,
+    "text.color": INK,
+    "xtick.color": GREY,
+    "ytick.color": GREY,
+    "xtick.labelcolor": INK,
+    "ytick.labelcolor": INK,
+}
+
+
+def use_style() -> None:
+    """Give your own Matplotlib figures the course's look, from now on."""
+    plt.rcParams.update(STYLE)
+
+
+def styled() -> Any:
+    """The course's look for the length of a `with` block. A $ in a label stays a $."""
+    plt.get_backend()  # starts it now, or the end of the block would undo a notebook's set-up
+    return plt.rc_context(STYLE | {"text.parse_math": False})
+
+
+class CourseFigure(Figure):
+    def _ipython_display_(self) -> None:
+        # A cell's last line is shown before its other figures, so let the earlier ones go first.
+        waiting = [plt.figure(number) for number in plt.get_fignums()]
+        for earlier in waiting[: waiting.index(self)] if self in waiting else []:
+            display(earlier)
+            plt.close(earlier)
+        drawn, png = BytesIO(), BytesIO()
+        self.savefig(drawn, format="png", dpi=DPI)
+        # 256 colours look the same, and make a saved lesson a third of the size.
+        Image.open(drawn).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(png, "png")
+        plt.close(self)  # or the end of the cell would show it a second time
+        shown = {"image/png": png.getvalue(), "text/plain": f"<Figure: {self.describe()}>"}
+        display(shown, raw=True, metadata={"image/png": {"width": round(96 * self.get_figwidth())}})
+
+    def describe(self) -> str:
+        """The panels in words, for a reader who can't see them."""
+        parts = []
+        for ax in self.axes:
+            labels = " against ".join(filter(None, [ax.get_ylabel(), ax.get_xlabel()]))
+            parts.append(": ".join(filter(None, [ax.get_title("left"), labels])))
+        return "; ".join(filter(None, parts))
+
+
+def panels(rows: int = 1, columns: int = 1, **options: Any) -> tuple[Figure, Any]:
+    """Like plt.subplots, at a size that suits a notebook.
+
+    >>> fig, (left, right) = lk.plot.panels(1, 2, sharey=True)
+    """
+    size = (6.2, 3.7) if rows * columns == 1 else (9, 0.5 + 2.9 * rows - 0.4 * (columns > 2))
+    options.setdefault("figsize", size)
+    with styled():
+        return plt.subplots(rows, columns, FigureClass=CourseFigure, **options)
+
+
+@contextmanager
+def panel(ax: Axes | None) -> Iterator[tuple[Figure | None, Axes]]:
+    """The axes to draw on, and their figure if it had to be made."""
+    figure, axes = panels() if ax is None else (None, ax)
+    try:
+        with styled():
+            yield figure, axes
+    except Exception:
+        if figure:
+            plt.close(figure)  # an empty frame under the message would only puzzle
+        raise
+
+
+def heading(ax: Axes, title: str, hint: str = "") -> None:
+    """A title, and under it what to look for."""
+    ax.set_title(title, pad=17 if hint else 6, parse_math=False)
+    if hint:
+        note = ax.annotate(
+            hint, (0, 1), (0, 5), xycoords="axes fraction", textcoords="offset points"
+        )
+        note.set(color=GREY, fontsize=9, in_layout=False)
+
+
+def name_axes(ax: Axes, x: str, y: str) -> None:
+    ax.set_xlabel(x, parse_math=False)
+    ax.set_ylabel(y, parse_math=False)

@@ -1,0 +1,5 @@
+"""Tables of data."""
+
+from .bundled import load
+
+__all__ = ["load"]

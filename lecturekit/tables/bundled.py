@@ -1,0 +1,41 @@
+"""The case-study data, with the words and units that go on their axes."""
+
+from importlib.resources import files
+
+import pandas as pd
+
+from ..errors import check_choice
+
+LABELS = {
+    "cars": {
+        "n_cylinders": "cylinders",
+        "engine_size": "engine size (L)",
+        "curb_weight": "curb weight (kg)",
+        "horsepower": "power (hp)",
+        "city_distance": "city distance (km/L)",
+        "highway_distance": "highway distance (km/L)",
+    },
+    "electric": {"usage": "monthly usage (kWh)", "demand": "peak-hour demand (kW)"},
+    "windmill": {"wind_speed": "wind speed (mph)", "dc_output": "DC output"},
+    "birthweight": {
+        "weeks": "gestational age (weeks)",
+        "n_births": "births",
+        "mean_weight": "mean birth weight (kg)",
+        "sd_weight": "SD of birth weight (kg)",
+    },
+}
+
+
+def load(name: str) -> pd.DataFrame:
+    """A fresh copy of "cars", "electric", "windmill" or "birthweight".
+
+    Plots take their axis labels from the table's ``attrs["labels"]``.
+
+    >>> lk.load("windmill").shape
+    (25, 2)
+    """
+    check_choice("data set", name, LABELS)
+    with (files("lecturekit.data") / f"{name}.csv").open("rb") as file:
+        data = pd.read_csv(file, encoding="utf-8")
+    data.attrs["labels"] = dict(LABELS[name])
+    return data

@@ -1,0 +1,1 @@
+"""The lessons. This file lets them ship inside the package, as lecturekit.notebooks."""

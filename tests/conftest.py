@@ -1,0 +1,57 @@
+import matplotlib
+import matplotlib.pyplot as plt
+import pandas as pd
+import pytest
+from hypothesis import settings
+
+import lecturekit as lk
+
+matplotlib.use("agg")
+settings.register_profile("seeded", derandomize=True, max_examples=30, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def close_figures():
+    yield
+    plt.close("all")
+
+
+@pytest.fixture
+def cars():
+    return lk.load("cars")
+
+
+@pytest.fixture
+def electric():
+    return lk.load("electric")
+
+
+@pytest.fixture
+def windmill():
+    return lk.load("windmill")
+
+
+@pytest.fixture
+def small():
+    """Eight rows, few enough to check in R by eye."""
+    return pd.DataFrame(
+        {
+            "x": range(1, 9),
+            "y": [2.1, 3.9, 6.4, 7.2, 11.5, 10.8, 16.9, 14.6],
+            "g": list("abababab"),
+            "n": [1, 2, 3, 2, 1, 2, 3, 2],
+        }
+    )
+
+
+@pytest.fixture
+def refused():
+    """`with refused("cause", "mend"):` expects a LecturekitError that says all of these."""
+
+    def expecting(*phrases):
+        return pytest.raises(
+            lk.LecturekitError, check=lambda error: all(p in str(error) for p in phrases)
+        )
+
+    return expecting

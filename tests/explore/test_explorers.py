@@ -1,0 +1,144 @@
+from io import BytesIO
+
+import ipywidgets as widgets
+import numpy as np
+import pytest
+from PIL import Image
+from pytest import approx
+
+import lecturekit as lk
+from lecturekit.explore.frame import slider
+
+cars, electric = lk.load("cars"), lk.load("electric")
+line = lk.ols("demand ~ usage", electric)
+several = lk.ols("city_distance ~ engine_size + curb_weight + fuel", cars)
+
+EXPLORERS = {
+    "boxcox": lambda: lk.explore.boxcox(line),
+    "boxcox, several predictors": lambda: lk.explore.boxcox(several),
+    "boxcox, weighted": lambda: lk.explore.boxcox(lk.wls("demand ~ usage", electric, "1/usage"), 1),
+    "weights": lambda: lk.explore.weights(line),
+    "weights, several predictors": lambda: lk.explore.weights(several, by="curb_weight"),
+    "power": lambda: lk.explore.power(lk.ols("dc_output ~ wind_speed", lk.load("windmill"))),
+    "stabilize": lk.explore.stabilize,
+    "car_model": lambda: lk.explore.car_model(cars),
+}
+
+
+def settings(control):
+    if isinstance(control, widgets.Checkbox):
+        return [not control.value, control.value]
+    if isinstance(control, widgets.Dropdown):
+        return [*control.options, control.value]
+    ends = control.min, control.max
+    return [control.base**end for end in ends] if hasattr(control, "base") else ends
+
+
+def buttons(explorer):
+    return {b.description: b for b in explorer.children[0].children[-1].children}
+
+
+def test_every_explorer_is_tested():
+    assert set(lk.explore.__all__) - {"Explorer"} <= EXPLORERS.keys()
+
+
+@pytest.mark.parametrize("name", EXPLORERS)
+def test_every_control_changes_the_picture(name):
+    explorer = EXPLORERS[name]()
+    start = bytes(explorer.picture.value)
+    if name == "stabilize":  # the one family that every transformation suits
+        explorer.set(family="binomial: μ(1 − μ/100)")
+    for control in explorer.controls.values():
+        first = control.value
+        for value in [*settings(control), first]:
+            before, moves = bytes(explorer.picture.value), value != control.value
+            control.value = value
+            assert explorer.drawn, explorer.caption.value
+            assert (bytes(explorer.picture.value) != before) == moves, (control.description, value)
+    for label, button in buttons(explorer).items():
+        button.click()
+        assert explorer.drawn
+        assert {k: explorer.values[k] for k in explorer.presets[label]} == explorer.presets[label]
+    assert bytes(explorer.picture.value) == start  # Reset is last, and leaves no trace behind
+
+
+def test_the_display_holds_a_still_and_stable_text():
+    data, _ = lk.explore.boxcox(line)._repr_mimebundle_()
+    assert data["text/plain"] == "<Explorer: the Box–Cox power λ for demand ~ usage>"
+    assert "application/vnd.jupyter.widget-view+json" in data
+    assert np.asarray(Image.open(BytesIO(data["image/png"])).convert("L")).std() > 20
+
+
+def moving(explorer, panel):
+    return [a for a in explorer.figure.axes[panel].lines if a.get_animated()]
+
+
+@pytest.mark.parametrize("power", [0, 0.5])
+def test_the_lambda_explorer_draws_the_fit_at_that_power(power):
+    explorer, fit = lk.explore.boxcox(line), lk.ols(f"boxcox(demand, {power}) ~ usage", electric)
+    explorer.set(power=power)
+    median, lower, upper = moving(explorer, 1)
+    expected = fit.predict({"usage": median.get_xdata()[:60]}, "prediction", scale="original")
+    for curve, name in [(median, "median"), (lower, "lower"), (upper, "upper")]:
+        assert curve.get_ydata()[:60] == approx(expected[name].to_numpy())
+    assert moving(explorer, 2)[0].get_ydata() == approx(fit.standardized_residuals.to_numpy())
+    assert ("inside" if power else "outside") in explorer.caption.value
+
+
+def test_the_weights_explorer_reports_the_weighted_fit():
+    explorer = lk.explore.weights(line)
+    explorer.set(k=1)
+    assert "0.003538" in explorer.caption.value and "0.000345" in explorer.caption.value
+
+
+def test_the_power_explorer_finds_the_ceiling():
+    explorer = EXPLORERS["power"]()
+    explorer.set(alpha=-1)
+    assert "s = 0.09417" in explorer.caption.value and "2.98" in explorer.caption.value
+
+
+@pytest.mark.parametrize(
+    "family, remedy", [(0, "√y"), (1, "arcsin √(y/100)"), (2, "log y"), (3, "1/√y"), (4, "y")]
+)
+def test_only_the_right_transformation_is_called_stable(family, remedy):
+    explorer, stable = lk.explore.stabilize(), []
+    explorer.controls["family"].index = family
+    for transformation in explorer.controls["transformation"].options:
+        explorer.set(transformation=transformation)
+        stable += [transformation] * (": stable" in explorer.caption.value)
+    assert stable == [remedy]
+
+
+def test_a_refused_setting_shows_its_reason_in_place_of_the_picture():
+    explorer = lk.explore.stabilize()
+    explorer.set(transformation="arcsin √(y/100)")
+    assert explorer.picture.layout.display == "none" and "no such ceiling" in explorer.caption.value
+    explorer.set(transformation="y")
+    assert explorer.picture.layout.display is None
+
+
+def test_a_bug_is_shown_as_text_and_raised():
+    def update(x):
+        if x:
+            raise KeyError("<script>")
+        return "fine"
+
+    explorer = lk.explore.Explorer("test", {"x": slider("x", 0, 0, 1, 1)}, lambda figure: update)
+    with pytest.raises(KeyError):
+        explorer.controls["x"].value = 1
+    assert not explorer.drawn and "&lt;script&gt;" in explorer.caption.value
+
+
+def test_refusals(refused):
+    with refused("by='engine_size'", "curb_weight"):
+        lk.explore.weights(several)
+    with refused("Did you mean 'usage'"):
+        lk.explore.weights(line, by="useage")
+    with refused("positive", "row"):
+        lk.explore.weights(line, by="usage - 500")
+    with refused("positive response", "shift="):
+        lk.explore.boxcox(lk.ols("demand - 1 ~ usage", electric))
+    with refused("straight line"):
+        lk.explore.power(several)
+    with refused("fitted model"):
+        lk.explore.boxcox(electric)

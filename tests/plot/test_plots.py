@@ -1,0 +1,72 @@
+import matplotlib.pyplot as plt
+import nbformat
+import numpy as np
+import pytest
+from nbclient import NotebookClient
+from pytest import approx
+
+import lecturekit as lk
+
+PANELS = [lk.plot.fit, lk.plot.residuals, lk.plot.spread, lk.plot.qq, lk.plot.influence]
+
+
+def test_a_notebook_shows_each_figure_once_and_nothing_else():
+    cells = {
+        "import lecturekit as lk\nfit = lk.ols('demand ~ usage', lk.load('electric'))": 0,
+        "lk.plot.diagnostics(fit)": 1,
+        "lk.plot.qq(fit)\nlk.plot.profile(fit)": 2,
+        "figure = lk.plot.fit(fit)": 1,
+        "fig, ax = lk.plot.panels()\nlk.plot.residuals(fit, ax=ax)": 1,
+        "import matplotlib.pyplot as plt\nlines = plt.plot([1, 2])": 1,
+    }
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(c) for c in cells])
+    NotebookClient(notebook).execute()
+    assert "Normality" in notebook.cells[2].outputs[0].data["text/plain"]
+    for cell in notebook.cells:
+        assert ["image/png" in o.get("data", {}) for o in cell.outputs] == [True] * cells[
+            cell.source
+        ]
+
+
+@pytest.mark.parametrize("helper", [*PANELS, lk.plot.profile])
+def test_a_panel_draws_on_the_axes_given(electric, helper):
+    _, ax = plt.subplots()
+    assert helper(lk.wls("demand ~ usage", electric, "1/usage"), ax=ax) is None
+    assert ax.lines and ax.get_xlabel() and ax.get_ylabel() and len(plt.get_fignums()) == 1
+
+
+def test_axes_have_words_and_units(cars):
+    ax = lk.plot.fit(lk.ols("log(city_distance) ~ log(engine_size) + fuel", cars[:150])).axes[0]
+    assert (ax.get_xlabel(), ax.get_ylabel()) == ("engine size (L)", "city distance (km/L)")
+    assert [text.get_text() for text in ax.get_legend().texts] == ["diesel", "gas"]
+
+
+def test_the_curve_is_the_median(electric):
+    fit = lk.ols("sqrt(demand) ~ usage", electric)
+    x, y = lk.plot.fit(fit, extend=5000).axes[0].lines[1].get_data()
+    assert x.max() == 5000 and y == approx((fit.beta[0] + fit.beta[1] * x) ** 2)
+
+
+def test_extreme_points_are_labelled_without_overprinting(cars):
+    ax = lk.plot.residuals(lk.ols("log(city_distance) ~ log(engine_size) + fuel", cars)).axes[0]
+    labels = [set(text.get_text().split(", ")) for text in ax.texts]
+    assert {"55", "56", "57", "58"} in labels and {"30"} in labels
+
+
+@pytest.mark.parametrize("helper", PANELS)
+@pytest.mark.parametrize("right", ["1", "`$\\x$`", "`$\\x$` + g", "I(x == 8) + n", "g"])
+def test_odd_models_and_names_can_be_drawn(small, helper, right):
+    small = small.assign(g=["$\\a$", "_b"] * 4, **{"$\\x$": small.x}).set_axis(["$\\i$"] * 8)
+    figure = helper(lk.ols(f"y ~ {right}", small), by="g")
+    figure.canvas.draw()
+    assert np.asarray(figure.canvas.buffer_rgba())[..., 0].std() > 10
+
+
+def test_a_refusal_leaves_no_empty_figure(cars, refused):
+    fit = lk.ols("city_distance ~ engine_size", cars)
+    with refused("Did you mean 'horsepower'"):
+        lk.plot.residuals(fit, against="horsepowr")
+    for helper in [lk.plot.qq, lk.plot.diagnostics]:
+        with refused("21 levels"):
+            helper(fit, by="make")
+    assert not plt.get_fignums()

@@ -1,0 +1,42 @@
+import doctest
+import importlib
+import pkgutil
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+
+import lecturekit as lk
+
+ROOT = Path(__file__).parents[1]
+MODULES = [m.name for m in pkgutil.walk_packages(lk.__path__, "lecturekit.") if "__" not in m.name]
+
+
+def test_conda_and_pip_name_the_same_dependencies():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    text = (ROOT / "environment.yml").read_text("utf-8").replace("-base", "")
+    assert set(re.findall(r"- (\S+>=\S+)", text)) == {
+        "python" + project["requires-python"],
+        *project["dependencies"],
+        *project["optional-dependencies"]["test"],
+    }
+
+
+def test_the_examples_in_docstrings_run():
+    results = [doctest.testmod(importlib.import_module(m), extraglobs={"lk": lk}) for m in MODULES]
+    assert sum(r.attempted for r in results) > 30 and not any(r.failed for r in results)
+
+
+@pytest.mark.parametrize(
+    "name, shape",
+    [("cars", (203, 9)), ("electric", (53, 2)), ("windmill", (25, 2)), ("birthweight", (21, 4))],
+)
+def test_data_sets_load_and_are_credited(name, shape):
+    assert lk.load(name).shape == shape
+    assert f"## {name}.csv" in (ROOT / "data" / "README.md").read_text("utf-8")
+
+
+def test_an_unknown_data_set_is_refused(refused):
+    with refused("no data set called 'car'", "Did you mean 'cars'", "windmill"):
+        lk.load("car")
