@@ -1,0 +1,26 @@
+"""A Jupyter Server extension that saves each explorer as its still picture.
+
+A widget lives in the kernel. Saved as a widget, it would reopen as "Error displaying widget".
+"""
+
+from typing import Any
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def keep_stills(model: dict, **_: Any) -> None:
+    if model.get("type") != "notebook":
+        return
+    for cell in (model.get("content") or {}).get("cells", []):
+        for output in cell.get("outputs", []):
+            data = output.get("data", {})
+            if "".join(data.get("text/plain", "")).startswith("<Explorer: "):
+                data.pop(WIDGET, None)
+
+
+def _jupyter_server_extension_points() -> list[dict[str, str]]:
+    return [{"module": __name__}]
+
+
+def _load_jupyter_server_extension(server: Any) -> None:
+    server.contents_manager.register_pre_save_hook(keep_stills)
