@@ -8,6 +8,7 @@ from .estimators.fit import Fit
 from .estimators.hypotheses import anova, breusch_pagan, lack_of_fit, wald
 from .estimators.models import ar1, gls, ols, wls
 from .estimators.simulation import Simulation, simulate
+from .exercises import check, exercise
 from .tables import load
 
 __all__ = [
@@ -19,7 +20,9 @@ __all__ = [
     "ar1",
     "boxcox",
     "breusch_pagan",
+    "check",
     "compare",
+    "exercise",
     "explore",
     "gls",
     "lack_of_fit",

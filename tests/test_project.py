@@ -30,7 +30,15 @@ def test_the_examples_in_docstrings_run():
 
 @pytest.mark.parametrize(
     "name, shape",
-    [("cars", (203, 9)), ("electric", (53, 2)), ("windmill", (25, 2)), ("birthweight", (21, 4))],
+    [
+        ("cars", (203, 9)),
+        ("electric", (53, 2)),
+        ("windmill", (25, 2)),
+        ("birthweight", (21, 4)),
+        ("co2", (43, 2)),
+        ("nile", (100, 2)),
+        ("visits", (1495, 3)),
+    ],
 )
 def test_data_sets_load_and_are_credited(name, shape):
     assert lk.load(name).shape == shape

@@ -108,11 +108,11 @@ class Profile:
         else:
             advice = "No simple power lies inside the interval."
         if self.suggested is not None and abs(self.lambda_hat) > USABLE:
-            advice += " (λ̂ itself is beyond any usable power: the data say little about λ)"
+            advice += " (the best λ is beyond any usable power, so the data say little)"
         shift = f", shifted by {significant(self.shift)}" if self.shift else ""
         return (
             f"Box–Cox: {self.fit.formula}{shift}\n"
-            f"λ̂ = {self.lambda_hat:.3f}, {100 * self.level:g}% interval ({low:.3f}, {high:.3f})\n"
+            f"Best λ = {self.lambda_hat:.3f}, {100 * self.level:g}% interval ({low:.3f}, {high:.3f})\n"
             + advice
         )
 
@@ -141,11 +141,11 @@ def boxcox(fit: Fit, shift: float = 0.0, level: float = 0.95) -> Profile:
             f"Box–Cox needs a positive response, and {name}{f' + {shift:g}' if shift else ''} is "
             f"{listing((f'{v:g}' for v in y[bad]), 6)} in {rows(fit.design.data.index[bad])}. "
             f"Correct or drop such rows, or pass a shift= above {0 - fit.design.y.min():g}; "
-            "λ̂ will depend on the shift."
+            "the best λ will depend on the shift."
         )
     if not (fit.design.formula.intercept or fit.qr.spans(fit.whiten(np.ones(fit.n)))):
         raise LecturekitError(
-            "Box–Cox needs a model that spans a constant, or λ̂ would change with the unit of "
+            "Box–Cox needs a model that spans a constant, or the best λ would change with the unit of "
             f"{name}. Put the intercept back."
         )
     log_y = np.log(y)

@@ -1,10 +1,33 @@
 """Figures with controls. frame.py runs them all; each other file says what one of them draws."""
 
+from .autocorrelation import autocorrelation
 from .boxcox import boxcox
 from .car_model import car_model
+from .error_laws import error_laws
 from .frame import Explorer
+from .influence import influence
+from .median_mean import median_mean
+from .polynomial import polynomial
 from .power import power
+from .sandwich import sandwich
+from .slope import slope
 from .stabilize import stabilize
 from .weights import weights
+from .wrong_weights import wrong_weights
 
-__all__ = ["Explorer", "boxcox", "car_model", "power", "stabilize", "weights"]
+__all__ = [
+    "Explorer",
+    "autocorrelation",
+    "boxcox",
+    "car_model",
+    "error_laws",
+    "influence",
+    "median_mean",
+    "polynomial",
+    "power",
+    "sandwich",
+    "slope",
+    "stabilize",
+    "weights",
+    "wrong_weights",
+]

@@ -6,6 +6,7 @@ from matplotlib.figure import Figure
 
 from ..estimators.columns import check_table
 from ..estimators.models import ols
+from ..plot.points import BOXED
 from ..plot.style import BLUE, GREEN, GREY, RED, heading, name_axes
 from .frame import Explorer, Update, menu, number, tick
 from .panels import padded, points, qq_panel, residual_axes, z_scores
@@ -53,7 +54,7 @@ def car_model(cars: pd.DataFrame) -> Explorer:
         for name, rows, colour, shape in kinds:
             data.plot([], [], shape, color=colour, label=name)
             layers.append((rows, [points(ax, len(y), colour, shape) for ax in (data, scatter)]))
-        data.legend(loc="lower right", handletextpad=0.1, borderaxespad=0)
+        data.legend(loc="upper left", handletextpad=0.1, **BOXED)
 
         def update(response: str, size: str, weight: str, fuel: bool, two: bool) -> str:
             terms = [SIZES[size], WEIGHTS[weight], fuel * "fuel", two * "I(n_cylinders == 2)"]

@@ -37,7 +37,7 @@ class Explorer(widgets.VBox):
             self.figure = Figure(figsize=(9, height), dpi=DPI)
             self.update = draw(self.figure)
             self.screen = Screen(self.figure)
-        self.picture = widgets.Image(format="png", layout={"width": "100%", "margin": "0"})
+        self.picture = widgets.Image(format="png", layout={"width": "100%", "margin": "8px 0"})
         self.caption = widgets.HTML(layout={"min_height": "2.9em"})
         self.busy = False
         self.refresh()
@@ -122,3 +122,7 @@ def look(label: str, width: str) -> dict[str, Any]:
 def number(value: float, decimals: int = 2) -> str:
     """A number for a sentence, with a true minus sign."""
     return f"{value:z.{decimals}f}".replace("-", "−")
+
+
+def steps(label: str, options: list[Any], value: Any, width: int = 300) -> widgets.SelectionSlider:
+    return widgets.SelectionSlider(options=options, value=value, **look(label, f"{width}px"))

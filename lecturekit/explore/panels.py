@@ -7,6 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
+from ..errors import LecturekitError
+from ..estimators.fit import Fit, check_fit
 from ..plot.checks import RESIDUAL, normal_quantiles, qq_guides
 from ..plot.points import dots
 from ..plot.style import BLUE, GREY, INK, RED, heading, name_axes
@@ -69,3 +71,50 @@ def z_scores(values: np.ndarray) -> np.ndarray:
     """Values on a scale that stays put while the model's own scale changes."""
     spread = values.std()
     return (values - values.mean()) / spread if spread > 1e-12 else np.zeros(len(values))
+
+
+def histogram(ax: Axes, reach: float, colour: str = BLUE) -> Show:
+    """A moving histogram of standardized values, over the standard normal density."""
+    edges = np.linspace(-reach, reach, 41)
+    middles = (edges[1:] + edges[:-1]) / 2
+    grid = np.linspace(-reach, reach, 200)
+    ax.fill_between(grid, np.exp(-(grid**2) / 2) / np.sqrt(2 * np.pi), color=GREY, alpha=0.2, lw=0)
+    ax.set(xlim=(-reach, reach), ylim=(0, 0.72))
+    steps = line(ax, color=colour, drawstyle="steps-mid", linewidth=1.5)
+
+    def show(values: np.ndarray) -> None:
+        steps.set_data(middles, np.histogram(values, edges)[0] / (len(values) * np.diff(edges)))
+
+    return show
+
+
+def bars(ax: Axes, labels: list[str], limits: tuple[float, float], promise: float) -> Show:
+    """A row for each method: a bar from what it promises to what it delivers, in per cent."""
+    heights = -np.arange(len(labels))
+    ax.set(xlim=limits, ylim=(heights[-1] - 0.6, 0.6))
+    ax.set_yticks(heights, labels)
+    ax.axvline(promise, color=GREY, linewidth=1, linestyle="--")
+    stems, ends = line(ax, color=RED, linewidth=3, solid_capstyle="butt"), marker(ax)
+
+    def show(shares: Any) -> None:
+        at = np.clip(100 * np.asarray(shares), *limits)
+        pieces = np.column_stack([np.full(len(at), promise), at, at * np.nan])
+        stems.set_data(pieces.ravel(), heights.repeat(3))
+        ends.set_data(at, heights)
+
+    return show
+
+
+def coverage_panel(ax: Axes, labels: list[str], lowest: float, replications: int) -> Show:
+    name_axes(ax, "intervals that hold the true slope (%)", "")
+    heading(ax, "Coverage", f"{replications:,} data sets; dashed: the 95% promised")
+    return bars(ax, labels, (lowest, 100.5), 95)
+
+
+def straight_line(fit: Fit) -> tuple[str, np.ndarray, np.ndarray]:
+    """The predictor's name, x and y, from a fit that must be y ~ x."""
+    check_fit(fit)
+    names = fit.design.names
+    if len(names) != 2 or names != ["Intercept", *fit.design.formula.predictors]:
+        raise LecturekitError("Start from a straight line in one predictor: lk.ols('y ~ x', data).")
+    return names[1], fit.design.X[:, 1], fit.design.y

@@ -4,14 +4,13 @@ import numpy as np
 from matplotlib.figure import Figure
 from scipy import special
 
-from ..errors import LecturekitError
 from ..estimators.display import significant
 from ..estimators.fit import Fit
 from ..estimators.least_squares import decompose
 from ..plot.points import dots, positive_column, words
 from ..plot.style import BLUE, GREEN, GREY, INK, RED, heading, name_axes
 from .frame import Explorer, Update, number, slider
-from .panels import line, marker, padded, points, residual_axes
+from .panels import line, marker, padded, points, residual_axes, straight_line
 
 
 def power(fit: Fit) -> Explorer:
@@ -20,9 +19,7 @@ def power(fit: Fit) -> Explorer:
     >>> lk.explore.power(lk.ols("dc_output ~ wind_speed", lk.load("windmill")))
     <Explorer: the power α of wind_speed>
     """
-    if not isinstance(fit, Fit) or fit.design.names[1:] != fit.design.formula.predictors[:1]:
-        raise LecturekitError("Start from a straight line in one predictor: lk.ols('y ~ x', data).")
-    name, x = positive_column(fit, None)
+    name, x = positive_column(fit, straight_line(fit)[0])
     y, y_words = fit.design.y, words(fit, fit.design.formula.response.text)
     grid = np.linspace(0.9 * x.min(), x.max() + np.ptp(x), 150)
 

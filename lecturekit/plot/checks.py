@@ -7,10 +7,18 @@ from scipy import special
 
 from ..errors import LecturekitError
 from ..estimators.fit import Fit, check_fit
-from .points import column_values, fitted_words, groups, label_extremes, scatter, trend, words
+from .points import (
+    column_values,
+    fitted_words,
+    groups,
+    label_extremes,
+    scatter,
+    surprise,
+    trend,
+    words,
+)
 from .style import GREY, INK, heading, name_axes, panel, panels
 
-LARGE = 2.5  # a standardized residual worth a label
 RESIDUAL = "standardized residual"
 
 
@@ -47,7 +55,7 @@ def residuals(
         ax.plot(*trend(x, r), color=INK, linewidth=1.3)
         ax.update_datalim([(0, -3), (0, 3)], updatex=False)  # small residuals should look small
         ax.autoscale_view()
-        label_extremes(ax, fit, x, r, np.abs(r) - LARGE)
+        label_extremes(ax, fit, x, r, surprise(r))
         name_axes(ax, x_words, RESIDUAL)
         heading(ax, title or "Mean", "" if title else "should be a level band about zero")
     return figure
@@ -66,7 +74,7 @@ def spread(
         scatter(ax, fit, x, size, by)
         ax.plot(*trend(x, size), color=INK, linewidth=1.3)
         ax.set_ylim(bottom=-0.05)
-        label_extremes(ax, fit, x, size, size - LARGE)
+        label_extremes(ax, fit, x, size, surprise(size))
         name_axes(ax, x_words, f"|{RESIDUAL}|")
         heading(ax, title or "Variance", "" if title else "the trend should be flat")
     return figure
@@ -83,7 +91,7 @@ def qq(
     with panel(ax) as (figure, ax):
         qq_guides(ax, len(order))
         scatter(ax, fit, expected, r, by)
-        label_extremes(ax, fit, expected, r, np.abs(r) - LARGE)
+        label_extremes(ax, fit, expected, r, surprise(r))
         heading(ax, title or "Normality", "" if title else "most points should lie in the band")
     return figure
 
@@ -98,16 +106,20 @@ def influence(
         scatter(ax, fit, h, r, by)
         right, top = min(1.12 * h[np.isfinite(r)].max(), 1), max(3, 1.1 * np.nanmax(np.abs(r)))
         ax.set(xlim=(0, right), ylim=(-top, top))
-        grid = np.linspace(right / 100, right, 100)
-        for distance, dashes in [(0.5, ":"), (1, "--")]:
-            edge = np.sqrt(distance * fit.p * (1 - grid) / grid)
-            ax.plot(grid, edge, grid, -edge, color=GREY, linestyle=dashes, linewidth=1)
+        cook_contours(ax, fit.p, right)
         cook = fit.cooks_distance.to_numpy()
         label_extremes(ax, fit, h, r, cook - max(4 / fit.n, np.nanmax(cook) / 4))
         name_axes(ax, "leverage", RESIDUAL)
         hint = f"largest Cook's distance {np.nanmax(cook):.2f} (dotted ½, dashed 1)"
         heading(ax, title or "Influence", "" if title else hint)
     return figure
+
+
+def cook_contours(ax: Axes, p: int, right: float) -> None:
+    h = np.linspace(right / 100, right, 100)
+    for distance, dashes in [(0.5, ":"), (1, "--")]:
+        r = np.sqrt(distance * p * (1 - h) / h)
+        ax.plot(h, r, h, -r, color=GREY, linestyle=dashes, linewidth=1)
 
 
 def normal_quantiles(n: int) -> np.ndarray:

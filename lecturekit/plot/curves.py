@@ -7,8 +7,15 @@ from matplotlib.figure import Figure
 
 from ..errors import LecturekitError
 from ..estimators.fit import Fit, check_fit
-from .checks import LARGE
-from .points import column_values, groups, label_extremes, numeric_predictors, scatter, words
+from .points import (
+    column_values,
+    groups,
+    label_extremes,
+    numeric_predictors,
+    scatter,
+    surprise,
+    words,
+)
 from .style import GREY, INK, RED, heading, name_axes, panel
 
 
@@ -61,7 +68,7 @@ def fit(
         if extend is None:  # a reciprocal can run off to infinity; keep the data in view
             low, high = np.clip(ax.get_ylim(), y.min() - np.ptp(y) / 2, y.max() + np.ptp(y) / 2)
             ax.set_ylim(low, high)
-        label_extremes(ax, fit, x, y, fit.standardized_residuals.abs().to_numpy() - LARGE)
+        label_extremes(ax, fit, x, y, surprise(fit.standardized_residuals.to_numpy()))
         name_axes(ax, f"fitted {name}" if against is None else words(fit, against), name)
         heading(ax, title or ("Observed against fitted" if against is None else "Data and fit"))
     return figure

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from scipy import special
 
 from ..errors import LecturekitError, listing, rows
 from ..estimators.arithmetic import Rows
@@ -13,6 +14,9 @@ from ..estimators.design import spell
 from ..estimators.fit import Fit, check_fit
 from ..estimators.syntax import parse
 from .style import BLUE, COLOURS, MARKERS
+
+# A key in a box, so that its markers aren't taken for data.
+BOXED: dict[str, Any] = {"frameon": True, "facecolor": "#f4f4f4", "framealpha": 0.85}
 
 
 def words(fit: Fit, column: str) -> str:
@@ -89,7 +93,7 @@ def scatter(ax: Axes, fit: Fit, x: np.ndarray, y: np.ndarray, by: str | None) ->
         for name, members, colour, marker in groups(fit, by)
     }
     if by is not None:
-        ax.legend(lines.values(), map(str, lines), handletextpad=0.1, loc="best")
+        ax.legend(lines.values(), map(str, lines), handletextpad=0.1, **BOXED)
 
 
 def label_extremes(ax: Axes, fit: Fit, x: np.ndarray, y: np.ndarray, excess: np.ndarray) -> None:
@@ -103,14 +107,14 @@ def label_extremes(ax: Axes, fit: Fit, x: np.ndarray, y: np.ndarray, excess: np.
         near = [
             i
             for i in chosen
-            if abs(across[i] - across[first]) < 0.2 and abs(up[i] - up[first]) < 0.06
+            if abs(across[i] - across[first]) < 0.14 and abs(up[i] - up[first]) < 0.07
         ]
         chosen = [i for i in chosen if i not in near]
         near.sort(key=lambda i: across[i])
         side = -1 if across[near[-1]] > 0.72 else 1
         anchor = near[0] if side < 0 else near[-1]
         label = ax.annotate(
-            listing(fit.design.data.index[near]),
+            span_of(fit.design.data.index[near]),
             (x[anchor], y[anchor]),
             (6 * side, 0),
             textcoords="offset points",
@@ -118,8 +122,20 @@ def label_extremes(ax: Axes, fit: Fit, x: np.ndarray, y: np.ndarray, excess: np.
         label.set(ha="left" if side > 0 else "right", va="center", fontsize=8.5, in_layout=False)
 
 
+def span_of(labels: pd.Index) -> str:
+    """Row labels, with a run of consecutive numbers shortened to 55–58."""
+    if len(labels) > 2 and labels.dtype.kind == "i" and (np.diff(sorted(labels)) == 1).all():
+        return f"{labels.min()}–{labels.max()}"
+    return listing(labels)
+
+
+def surprise(r: np.ndarray) -> np.ndarray:
+    """How far each standardized residual is beyond what a sample of this size usually holds."""
+    return np.abs(r) - max(2.5, special.ndtri(1 - 0.25 / len(r)))
+
+
 def trend(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A smooth curve through the points: at each x, a line fitted to the nearest 3/4 of them."""
+    """A smooth curve through the points: at each x, a line fitted with most weight nearby."""
     known = np.isfinite(x + y)
     x, y = x[known], y[known]
     if len(x) < 10 or len(np.unique(x)) < 5:
@@ -129,8 +145,8 @@ def trend(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     curve = []
     for at in grid:
         gap = x - at
-        reach = np.quantile(np.abs(gap), 0.75) + 0.01 * np.ptp(x)
-        w = np.clip(1 - np.abs(gap / reach) ** 3, 0, None) ** 3
+        reach = 0.45 * np.sqrt(np.mean(gap**2))  # wider towards the ends, where points are few
+        w = np.exp(-((gap / reach) ** 2) / 2)
         middle, level = np.average(gap, weights=w), np.average(y, weights=w)
         slope = w * (gap - middle) @ y / (w @ (gap - middle) ** 2 + 1e-9 * reach**2)
         curve.append(level - slope * middle)

@@ -49,10 +49,17 @@ def use_style() -> None:
     plt.rcParams.update(STYLE)
 
 
-def styled() -> Any:
+@contextmanager
+def styled() -> Iterator[None]:
     """The course's look for the length of a `with` block. A $ in a label stays a $."""
-    plt.get_backend()  # starts it now, or the end of the block would undo a notebook's set-up
-    return plt.rc_context(STYLE | {"text.parse_math": False})
+    # Not plt.rc_context, which would also undo the set-up that a notebook's first figure triggers.
+    wanted = STYLE | {"text.parse_math": False}
+    before = {key: plt.rcParams[key] for key in wanted}
+    plt.rcParams.update(wanted)
+    try:
+        yield
+    finally:
+        plt.rcParams.update(before)
 
 
 class CourseFigure(Figure):

@@ -23,11 +23,18 @@ LABELS = {
         "mean_weight": "mean birth weight (kg)",
         "sd_weight": "SD of birth weight (kg)",
     },
+    "co2": {"co2": "CO₂ (ppm)"},
+    "nile": {"flow": "annual flow (10⁸ m³)"},
+    "visits": {
+        "coinsurance": "share of the bill paid (%)",
+        "illness": "chronic disease score",
+        "visits": "visits to a doctor in a year",
+    },
 }
 
 
 def load(name: str) -> pd.DataFrame:
-    """A fresh copy of "cars", "electric", "windmill" or "birthweight".
+    """A fresh copy of "cars", "electric", "windmill", "birthweight", "co2", "nile" or "visits".
 
     Plots take their axis labels from the table's ``attrs["labels"]``.
 

@@ -108,7 +108,7 @@ def test_a_covariance_loses_the_incomplete_rows_and_goes_by_labels(small):
     assert lk.gls("y ~ x", small.sample(frac=1, random_state=1), pd.DataFrame(V)).beta == approx(
         expected
     )
-    assert V == approx(lk.ar1(8, 0.6))
+    assert approx(lk.ar1(8, 0.6)) == V
 
 
 def test_ar1_refuses_what_is_not_a_correlation_or_too_large(refused):

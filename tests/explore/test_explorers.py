@@ -20,6 +20,14 @@ EXPLORERS = {
     "weights": lambda: lk.explore.weights(line),
     "weights, several predictors": lambda: lk.explore.weights(several, by="curb_weight"),
     "power": lambda: lk.explore.power(lk.ols("dc_output ~ wind_speed", lk.load("windmill"))),
+    "slope": lambda: lk.explore.slope(line),
+    "polynomial": lambda: lk.explore.polynomial(line, extend=6000),
+    "influence": lk.explore.influence,
+    "error_laws": lk.explore.error_laws,
+    "sandwich": lk.explore.sandwich,
+    "wrong_weights": lk.explore.wrong_weights,
+    "autocorrelation": lk.explore.autocorrelation,
+    "median_mean": lk.explore.median_mean,
     "stabilize": lk.explore.stabilize,
     "car_model": lambda: lk.explore.car_model(cars),
 }
@@ -28,7 +36,7 @@ EXPLORERS = {
 def settings(control):
     if isinstance(control, widgets.Checkbox):
         return [not control.value, control.value]
-    if isinstance(control, widgets.Dropdown):
+    if isinstance(control, widgets.Dropdown | widgets.SelectionSlider):
         return [*control.options, control.value]
     ends = control.min, control.max
     return [control.base**end for end in ends] if hasattr(control, "base") else ends

@@ -49,8 +49,7 @@ def test_the_curve_is_the_median(electric):
 
 def test_extreme_points_are_labelled_without_overprinting(cars):
     ax = lk.plot.residuals(lk.ols("log(city_distance) ~ log(engine_size) + fuel", cars)).axes[0]
-    labels = [set(text.get_text().split(", ")) for text in ax.texts]
-    assert {"55", "56", "57", "58"} in labels and {"30"} in labels
+    assert {"55–58", "30"} < {text.get_text() for text in ax.texts}
 
 
 @pytest.mark.parametrize("helper", PANELS)

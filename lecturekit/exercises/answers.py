@@ -1,0 +1,125 @@
+"""Whether an answer is the same as a reference, in whatever form it was given."""
+
+import re
+from contextlib import suppress
+from enum import IntEnum
+from fractions import Fraction
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..estimators.fit import Fit
+
+
+class Match(IntEnum):
+    NO = 0
+    ROUGHLY = 1  # but for rounding
+    EXACTLY = 2
+
+
+class WrongForm(Exception):
+    """The answer isn't the kind of thing that was asked for. The message says what was."""
+
+
+def is_blank(answer: Any) -> bool:
+    if isinstance(answer, dict):
+        answer = list(answer.values())
+    if isinstance(answer, list | tuple | set):
+        return not answer or any(map(is_blank, answer))
+    return answer is None or answer is ... or (isinstance(answer, str) and not answer.strip(". "))
+
+
+def match(answer: Any, reference: Any, tolerance: float) -> Match:
+    """Compare as the reference's type demands: a choice, a fit, or numbers."""
+    if isinstance(reference, Fit):
+        return Match.EXACTLY if same_fit(answer, reference) else Match.NO
+    if isinstance(reference, str):
+        return Match.EXACTLY if letters(answer) == letters(reference) else Match.NO
+    ours = np.asarray(reference, dtype=float)
+    theirs = numbers(answer, reference)
+    gap = np.abs(theirs - ours)
+    if np.all(gap <= 1e-7 * np.abs(ours) + 1e-10 * np.abs(ours).max()):
+        return Match.EXACTLY
+    if isinstance(reference, Integral) or not tolerance:
+        return Match.NO  # a count isn't rounded, and neither is what a function returns
+    allowed = np.maximum(tolerance * np.abs(ours), rounding(theirs))
+    return Match.ROUGHLY if np.all(gap <= allowed) else Match.NO
+
+
+def rounding(values: np.ndarray) -> np.ndarray:
+    """Half a unit in each value's last place, reckoning with at least two significant digits."""
+
+    def half_unit(value: float) -> float:
+        if value == 0 or not np.isfinite(value):
+            return 0.0
+        digits, exponent = f"{abs(value):.11e}".split("e")
+        return 0.5001 * 10.0 ** (int(exponent) + 1 - max(len(digits.rstrip("0")) - 1, 2))
+
+    halves = np.vectorize(half_unit)(values)
+    # In a table rounded to fixed decimals, a small entry keeps fewer digits than that, or none.
+    decimals = next((d for d in range(8) if np.array_equal(values, values.round(d))), 16)
+    shared = 0.5001 * 10.0**-decimals
+    return np.maximum(halves, shared * (shared < 0.006 * np.abs(values).max()))
+
+
+def letters(answer: Any) -> set[str]:
+    """The options chosen in "b", "(B)", "a and c", "ac" or ["a", "c"]."""
+    if isinstance(answer, list | tuple | set):
+        answer = " ".join(map(str, answer))
+    found = (
+        re.findall(r"\w", re.sub(r"\band\b", "", answer.lower())) if isinstance(answer, str) else []
+    )
+    if not found or len(found) > len(set(found)) or not set(found) <= set("abcdef"):
+        raise WrongForm('Answer with the letter of an option, in quotes: like "x".')
+    return set(found)
+
+
+def numbers(answer: Any, reference: Any) -> np.ndarray:
+    """The answer as an array of the reference's shape, matched by label where it has labels."""
+    shape = np.shape(reference)
+    wanted = " × ".join(map(str, shape)) + " numbers" if shape else "one number"
+    with suppress(ValueError, ZeroDivisionError):
+        if isinstance(answer, str):
+            text = answer.strip().replace("−", "-")
+            answer = float(Fraction(text.removesuffix("%"))) / (100 if text.endswith("%") else 1)
+        if isinstance(answer, dict):
+            answer = pd.DataFrame(answer) if len(shape) == 2 else pd.Series(answer)
+    if isinstance(answer, pd.DataFrame) and len(shape) < 2:
+        answer = answer.squeeze()
+    if isinstance(answer, pd.Series | pd.DataFrame) and isinstance(
+        reference, pd.Series | pd.DataFrame
+    ):
+        answer = by_label(answer, reference)
+    try:
+        values = np.asarray(answer, dtype=float)
+    except (TypeError, ValueError):
+        raise WrongForm(f"This asks for {wanted}, and got a {type(answer).__name__}.") from None
+    if values.squeeze().shape != np.squeeze(np.empty(shape)).shape:
+        got = " × ".join(map(str, values.shape)) or "one"
+        raise WrongForm(f"This asks for {wanted}, and got {got}.")
+    return values.reshape(shape)
+
+
+def by_label(answer: Any, reference: Any) -> Any:
+    if answer.ndim == reference.ndim == 2 and set(answer.columns) == set(reference.index):
+        answer = answer if set(answer.columns) == set(reference.columns) else answer.T
+    for axis, (theirs, ours) in enumerate(zip(answer.axes, reference.axes, strict=False)):
+        if theirs.is_unique and set(theirs) == set(ours):
+            answer = answer.reindex(ours, axis=axis)
+    return answer
+
+
+def same_fit(answer: Any, reference: Fit) -> bool:
+    """The same model, however its terms are spelt or its response and weights are scaled."""
+    if not isinstance(answer, Fit):
+        raise WrongForm("This asks for a fitted model: pass what lk.ols, lk.wls or lk.gls returns.")
+    if (answer.n, answer.p, answer.cov_type) != (reference.n, reference.p, reference.cov_type):
+        return False
+    return np.allclose(fingerprint(answer), fingerprint(reference), atol=1e-4, equal_nan=True)
+
+
+def fingerprint(fit: Fit) -> np.ndarray:
+    """Leverages identify the design and the weights; standardized residuals, the response."""
+    return np.sort(np.abs([fit.leverage, fit.standardized_residuals]))

@@ -1,0 +1,123 @@
+"""Immediate feedback on an exercise, which names the mistake if it is a known one."""
+
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+import numpy as np
+
+from ..errors import LecturekitError
+from ..estimators.display import plain_html
+from .answers import Match, WrongForm, is_blank, match
+
+Inputs = Callable[[np.random.Generator], tuple]
+VERDICTS = {
+    "blank": ("Not answered yet.", "#888888"),
+    "right": ("Right.", "#009E73"),
+    "mistake": ("Not yet.", "#D55E00"),
+    "wrong": ("Not yet.", "#D55E00"),
+    "unclear": ("Can't be checked.", "#E69F00"),
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Feedback:
+    name: str
+    status: str  # one of VERDICTS
+    message: str = ""
+
+    def __repr__(self) -> str:
+        return f"Exercise {self.name}. {VERDICTS[self.status][0]} {self.message}".strip()
+
+    def _repr_html_(self) -> str:
+        verdict, colour = VERDICTS[self.status]
+        style = f"border-left: 4px solid {colour}; padding: 0.3em 0.7em; white-space: pre-wrap"
+        return plain_html(f'<div style="{style}"><b>{verdict}</b> {escape(self.message)}</div>')
+
+
+@dataclass(frozen=True)
+class Key:
+    right: Any
+    mistakes: dict[str, Any]
+    inputs: Inputs | None
+    tolerance: float
+
+    def judge(self, answer: Any) -> tuple[str, str]:
+        """A status, and what to tell the student."""
+        given = self.values(answer)
+        if any(map(is_blank, given)):
+            return "blank", "Put your answer in place of the three dots, and run the cell again."
+
+        def likeness(reference: Any) -> Match:
+            pairs = zip(given, self.values(reference), strict=True)
+            return min(match(a, b, 0 if self.inputs else self.tolerance) for a, b in pairs)
+
+        right, known = likeness(self.right), {}
+        for message, mistake in self.mistakes.items():
+            known[message] = likeness(mistake)
+        nearest = max(known, key=lambda message: known[message], default="")
+        wrong = known.get(nearest, Match.NO)
+        if right > wrong:
+            return "right", ""
+        if wrong > right:
+            return "mistake", nearest
+        if right:
+            return "unclear", "Rounded so far, it could be right or a near miss. Give more digits."
+        return "wrong", "That isn't the answer, or a slip that this check knows. Try the hint."
+
+    def values(self, answer: Any) -> list[Any]:
+        """The answer itself or, for a function, what it returns on three fresh inputs."""
+        if self.inputs is None or is_blank(answer):
+            return [answer]
+        if not callable(answer):
+            raise WrongForm("This asks for a function. Pass its name, with no brackets after it.")
+        return [call(answer, self.inputs(np.random.default_rng(seed))) for seed in range(3)]
+
+
+KEYS: dict[str, Key] = {}
+
+
+def exercise(
+    name: str,
+    right: Any,
+    mistakes: dict[str, Any] | None = None,
+    inputs: Inputs | None = None,
+    tolerance: float = 0.002,
+) -> None:
+    """Set the key that lk.check(name, ...) uses. `mistakes` maps a message to a wrong answer.
+
+    `right` is a number, array, table, fit or choice of letters. If it is a function, `inputs`
+    makes its arguments from a random generator. `tolerance` is the relative error allowed on top
+    of rounding, for answers worked from printed figures.
+
+    >>> lk.exercise("1", 2 / 3, {"You divided by n.": 2 / 4})
+    >>> lk.check("1", 0.5)
+    Exercise 1. Not yet. You divided by n.
+    """
+    if callable(right) != (inputs is not None):
+        raise LecturekitError("A function needs inputs= to be tried on, and only a function does.")
+    KEYS[str(name)] = Key(right, dict(mistakes or {}), inputs, tolerance)
+
+
+def check(name: str, answer: Any = ...) -> Feedback:
+    """Feedback on your answer to an exercise, shown when this is a cell's last line."""
+    name = str(name)
+    if name not in KEYS:
+        advice = "Its key isn't loaded. Run the collapsed cell just above, then this one again."
+        return Feedback(name, "unclear", advice)
+    try:
+        return Feedback(name, *KEYS[name].judge(answer))
+    except WrongForm as problem:
+        return Feedback(name, "unclear", str(problem))
+
+
+def call(function: Callable[..., Any], arguments: tuple) -> Any:
+    try:
+        with np.errstate(all="ignore"):
+            return function(*arguments)
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)[1:]  # past this frame, into theirs
+        line = f"\nin the line: {frames[0].line}" if frames and frames[0].line else ""
+        raise WrongForm(f"Your function raised {type(error).__name__}: {error}{line}") from None

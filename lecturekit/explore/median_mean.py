@@ -1,0 +1,52 @@
+"""The explorer for the gap between the median and the mean after a log."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from ..plot.style import GREEN, INK, RED, heading, name_axes
+from .frame import Explorer, Update, number, slider
+from .panels import line, points
+
+
+def median_mean(seed: int = 0) -> Explorer:
+    """Drag σ in log y = β₀ + β₁x + ε, and watch the mean of y leave the median behind.
+
+    >>> lk.explore.median_mean()
+    <Explorer: the median and the mean of a lognormal response>
+    """
+    x, grid = np.linspace(0, 10, 250), np.linspace(0.005, 4.5, 300)
+    median, z = np.exp(1 + 0.15 * x), np.random.default_rng(seed).standard_normal(len(x))
+
+    def draw(figure: Figure) -> Update:
+        data, law = figure.subplots(1, 2)
+        data.plot(x, median, color=RED, label="median: the fit, transformed back")
+        mean = line(data, "--", color=GREEN, label="mean")
+        data.set(xlim=(-0.2, 10.2), ylim=(0, 50))
+        data.legend(loc="upper left").get_lines()[1].set_animated(False)
+        name_axes(data, "x", "y")
+        heading(data, "Data from a log-linear model", "a cross marks a point beyond the axes")
+        law.axvline(1, color=RED)
+        law.set(xlim=(0, 4.5), ylim=(0, 2.1))
+        name_axes(law, "y ÷ its median", "density")
+        heading(law, "The law of y at any one x")
+        density, ratio_line = line(law, color=INK), line(law, "--", color=GREEN)
+        show_data = points(data, len(x))
+
+        def update(sigma: float) -> str:
+            ratio = np.exp(sigma**2 / 2)
+            show_data(x, median * np.exp(sigma * z))
+            mean.set_data(x, median * ratio)
+            height = np.exp(-((np.log(grid) / sigma) ** 2) / 2) / (
+                grid * sigma * np.sqrt(2 * np.pi)
+            )
+            density.set_data(grid, height)
+            ratio_line.set_data([ratio, ratio], [0, 2.1])
+            return (
+                f"With σ = {number(sigma)} the mean is {number(ratio)} times the median. Adding up "
+                f"medians would leave a total {1 - 1 / ratio:.0%} short."
+            )
+
+        return update
+
+    controls = {"sigma": slider("σ on the log scale", 0.2, 0.2, 1.5, 0.05, width=470)}
+    return Explorer("the median and the mean of a lognormal response", controls, draw, height=3.4)

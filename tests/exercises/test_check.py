@@ -1,0 +1,136 @@
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import lecturekit as lk
+
+
+def status(right, answer, mistakes=None, **options):
+    lk.exercise("test", right, mistakes, **options)
+    return lk.check("test", answer).status
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        2 / 3,
+        0.67,
+        0.667,
+        0.666,
+        "2/3",
+        " 0.667 ",
+        "66.7%",
+        Fraction(2, 3),
+        np.float32(2 / 3),
+        [2 / 3],
+        pd.Series({"x": 2 / 3}),
+        pd.DataFrame([[2 / 3]]),
+    ],
+)
+def test_forms_of_a_number(answer):
+    assert status(2 / 3, answer) == "right"
+
+
+@pytest.mark.parametrize("answer", [0.7, 1, 0, 0.66, 0.66000001, -2 / 3, np.nan, np.inf])
+def test_numbers_that_are_not_a_fair_rounding(answer):
+    assert status(2 / 3, answer) == "wrong"
+
+
+def test_small_and_large_numbers_are_rounded_by_significant_digits():
+    assert [status(3.447e-7, a) for a in (3.4e-7, 3e-7, 0)] == ["right", "wrong", "wrong"]
+    assert [status(1128.4, a) for a in (1128, 1100, 1000)] == ["right", "right", "wrong"]
+
+
+def test_a_count_is_exact():
+    assert [status(198, a) for a in (198.0, 200, 198.2)] == ["right", "wrong", "wrong"]
+
+
+def test_rounding_does_not_hide_a_near_mistake():
+    verdicts = [status(1.7904, a, {"n for n − p": 1.7682}) for a in (1.79, 1.77, 1.8)]
+    assert verdicts == ["right", "mistake", "unclear"]
+
+
+def test_arrays_go_by_label_when_they_have_labels():
+    right = pd.Series({"a": 28.0451, "b": -0.0312})
+    for answer in [
+        right[::-1],
+        right.to_dict(),
+        right.to_frame(),
+        right.values[:, None],
+        (28.05, -0.03),
+    ]:
+        assert status(right, answer) == "right"
+    assert status(right, right.values[::-1]) == "wrong"
+    assert status(right, [28.05, 0.03]) == "wrong"
+    assert status(right, [1, 2, 3]) == "unclear"
+
+
+def test_tables():
+    right = pd.DataFrame({"low": [1.234, 2.345], "high": [5.678, 6.789]}, ["x", "y"])
+    for answer in [right.iloc[::-1, ::-1], right.T, right.values, right.round(2), right.to_dict()]:
+        assert status(right, answer) == "right"
+    assert status(right, right.values.T) == "wrong"
+
+
+def test_choices():
+    for answer in ["ac", "CA", "a, c", "(a) and (c)", ["c", "a"], {"a", "c"}]:
+        assert status("ac", answer) == "right"
+    assert [status("b", a) for a in ("B.", "a", "banana", 2)] == [
+        "right",
+        "wrong",
+        "unclear",
+        "unclear",
+    ]
+
+
+def test_a_fit_is_the_same_model_however_it_is_written(electric):
+    right = lk.wls("sqrt(demand) ~ usage + I(usage^2)", electric, "1/usage")
+    same = lk.wls("boxcox(demand, 0.5) ~ poly(usage, 2)", electric[::-1], "1000/usage")
+    assert status(right, same) == "right"
+    others = [
+        right.robust(),
+        lk.wls(right.formula, electric, "usage"),
+        lk.wls("log(demand) ~ poly(usage, 2)", electric, "1/usage"),
+        lk.wls("sqrt(demand) ~ usage + I(usage^3)", electric, "1/usage"),
+        lk.wls(right.formula, electric[1:], "1/usage"),
+    ]
+    assert {status(right, other) for other in others} == {"wrong"}
+    assert status(right, right.coef) == "unclear"
+
+
+def inputs(rng):
+    return (rng.normal(size=500),)
+
+
+def test_a_function_is_tried_on_fresh_inputs():
+    def spoils_its_argument(x):
+        x -= x.mean()
+        return np.mean(x**2)
+
+    assert status(np.var, spoils_its_argument, inputs=inputs) == "right"
+    assert status(np.var, lambda x: np.var(x, ddof=1), inputs=inputs) == "wrong"
+    memorized = np.var(*inputs(np.random.default_rng(0)))
+    assert status(np.var, lambda x: memorized, inputs=inputs) == "wrong"
+    assert status(np.var, memorized, inputs=inputs) == "unclear"
+
+
+def test_a_students_error_is_shown_as_theirs():
+    def broken(x):
+        return {}["<b>"]
+
+    lk.exercise("test", np.var, inputs=inputs)
+    feedback = lk.check("test", broken)
+    assert "KeyError" in feedback.message and 'return {}["<b>"]' in feedback.message
+    assert "lecturekit" not in feedback.message and "&lt;b&gt;" in feedback._repr_html_()
+
+
+@pytest.mark.parametrize("blank", [..., None, "", "...", [..., 1], {"a": ...}])
+def test_a_blank_gets_a_prompt(blank):
+    assert status(1.5, blank) == status("a", blank) == "blank"
+    assert status(np.var, lambda x: blank, inputs=inputs) == "blank"
+
+
+def test_a_missing_key_says_what_to_run():
+    assert "collapsed cell" in lk.check("no such exercise", 1).message
