@@ -10,6 +10,7 @@ dependencies:
   - jupyterlab>=4.4
   - matplotlib-base>=3.10
   - numpy>=2.0
+  - openpyxl>=3.1
   - pandas>=2.3
   - pillow>=11
   - scipy>=1.15

@@ -9,7 +9,7 @@ from .estimators.hypotheses import anova, breusch_pagan, lack_of_fit, wald
 from .estimators.models import ar1, gls, ols, wls
 from .estimators.simulation import Simulation, simulate
 from .exercises import check, exercise
-from .tables import load
+from .tables import load, read_table
 
 __all__ = [
     "Fit",
@@ -29,6 +29,7 @@ __all__ = [
     "load",
     "ols",
     "plot",
+    "read_table",
     "simulate",
     "wald",
     "wls",

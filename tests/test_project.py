@@ -38,6 +38,8 @@ def test_the_examples_in_docstrings_run():
         ("co2", (43, 2)),
         ("nile", (100, 2)),
         ("visits", (1495, 3)),
+        ("engel", (235, 2)),
+        ("crime", (51, 5)),
     ],
 )
 def test_data_sets_load_and_are_credited(name, shape):

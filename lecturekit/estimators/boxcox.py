@@ -110,11 +110,9 @@ class Profile:
         if self.suggested is not None and abs(self.lambda_hat) > USABLE:
             advice += " (the best λ is beyond any usable power, so the data say little)"
         shift = f", shifted by {significant(self.shift)}" if self.shift else ""
-        return (
-            f"Box–Cox: {self.fit.formula}{shift}\n"
-            f"Best λ = {self.lambda_hat:.3f}, {100 * self.level:g}% interval ({low:.3f}, {high:.3f})\n"
-            + advice
-        )
+        interval = f"{100 * self.level:g}% interval ({low:.3f}, {high:.3f})"
+        best = f"Best λ = {self.lambda_hat:.3f}, {interval}"
+        return f"Box–Cox: {self.fit.formula}{shift}\n{best}\n{advice}"
 
 
 def boxcox(fit: Fit, shift: float = 0.0, level: float = 0.95) -> Profile:
@@ -145,8 +143,8 @@ def boxcox(fit: Fit, shift: float = 0.0, level: float = 0.95) -> Profile:
         )
     if not (fit.design.formula.intercept or fit.qr.spans(fit.whiten(np.ones(fit.n)))):
         raise LecturekitError(
-            "Box–Cox needs a model that spans a constant, or the best λ would change with the unit of "
-            f"{name}. Put the intercept back."
+            "Box–Cox needs a model that spans a constant, or the best λ would change with the "
+            f"unit of {name}. Put the intercept back."
         )
     log_y = np.log(y)
     middle = log_y.mean()

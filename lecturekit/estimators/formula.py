@@ -11,7 +11,7 @@ import formulaic
 from formulaic.errors import FormulaicError
 
 from ..errors import LecturekitError
-from .syntax import TOKEN, Expression, parse
+from .syntax import TOKEN, Expression, parse, quote
 
 Term = tuple[Expression, ...]  # the variables multiplied in it; the intercept has none
 COMPARISONS = {"<", ">", "<=", ">=", "==", "!=", "&", "|", "!"}
@@ -59,7 +59,7 @@ def read_formula(text: str, columns: tuple[str, ...]) -> Formula:
         return f"v{list(variables).index(key)}"
 
     pieces = list(split(right))
-    others = [f"`{name}`" for name in columns if name not in response.columns]
+    others = [quote(name) for name in columns if name not in response.columns]
     algebra = []
     for kind, piece in pieces:
         if piece == ".":

@@ -11,9 +11,9 @@ from . import functions
 TOKEN = re.compile(
     r"""(?P<text>"[^"]*"|'[^']*')
       | (?P<number>(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)
-      | (?P<name>`[^`]+`|(?:[^\W\d]|\.)[\w.]*)
+      | (?P<name>`(?:\\.|[^`\\])+`|(?:[^\W\d]|\.)[\w.]*)
       | (?P<sign>%in%|\*\*|[<>=!]=|\S)""",
-    re.VERBOSE,
+    re.VERBOSE | re.DOTALL,
 )
 # `and` and `or` bind as loosely as R's & and |. Python's own & would be done before a comparison.
 SIGNS = {"^": "**", "&": "and", "|": "or", "!": "not", "%in%": "in", "−": "-"}
@@ -41,7 +41,7 @@ def parse(text: str) -> Expression:
         word = token.group()
         if token.lastgroup == "name" and word not in CONSTANTS:
             python.append(f"_{len(names)}")
-            names[python[-1]] = word.strip("`")
+            names[python[-1]] = re.sub(r"\\([`\\])", r"\1", word[1:-1]) if word[0] == "`" else word
         elif token.lastgroup == "text":
             python.append(repr(word[1:-1]))
         elif token.lastgroup == "number":
@@ -68,6 +68,14 @@ def parse(text: str) -> Expression:
     label = tree.id if isinstance(tree, ast.Name) else text.strip()
     columns = dict.fromkeys(node.id for node in ast.walk(tree) if isinstance(node, ast.Name))
     return Expression(label, tree, tuple(columns))
+
+
+def quote(name: object) -> str:
+    """A column's name as a formula must spell it."""
+    name = str(name)
+    if re.fullmatch(r"[^\W\d][\w.]*", name) and name not in CONSTANTS:
+        return name
+    return "`" + re.sub(r"([`\\])", r"\\\1", name) + "`"
 
 
 def spell(tree: ast.expr) -> str:

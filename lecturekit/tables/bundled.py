@@ -25,6 +25,13 @@ LABELS = {
     },
     "co2": {"co2": "CO₂ (ppm)"},
     "nile": {"flow": "annual flow (10⁸ m³)"},
+    "engel": {"income": "annual income (francs)", "food": "spending on food (francs)"},
+    "crime": {
+        "poverty": "below the poverty line (%)",
+        "urban": "in urban areas (%)",
+        "hs_grad": "finished high school (%)",
+        "murder": "murders per 100,000",
+    },
     "visits": {
         "coinsurance": "share of the bill paid (%)",
         "illness": "chronic disease score",
@@ -34,7 +41,7 @@ LABELS = {
 
 
 def load(name: str) -> pd.DataFrame:
-    """A fresh copy of "cars", "electric", "windmill", "birthweight", "co2", "nile" or "visits".
+    """A fresh copy of one of the course's tables, such as "cars"; data/README.md lists them.
 
     Plots take their axis labels from the table's ``attrs["labels"]``.
 

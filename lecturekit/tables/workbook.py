@@ -1,0 +1,71 @@
+"""The cells of one sheet of an xlsx workbook."""
+
+import datetime
+import unicodedata
+import warnings
+from io import BytesIO
+from typing import Any
+from zipfile import ZipFile
+
+import openpyxl
+
+from ..errors import LecturekitError, check_choice, listing
+from .layout import Row
+from .limits import MAX_CELLS, MAX_UNPACKED, check_limit
+from .values import UNDECIDED
+
+
+def rows(content: bytes, sheet: str | None) -> list[Row]:
+    try:
+        with ZipFile(BytesIO(content)) as archive:
+            unpacked = sum(part.file_size for part in archive.infolist())
+        check_limit(unpacked, MAX_UNPACKED, "bytes once it is unpacked")
+        with warnings.catch_warnings(action="ignore"):  # about styles, which we don't use
+            book = openpyxl.load_workbook(BytesIO(content), read_only=True, data_only=True)
+            return cells(choose(book, sheet))
+    except LecturekitError:
+        raise
+    except Exception as error:  # openpyxl passes on whatever a damaged part happens to raise
+        raise LecturekitError(
+            f"The file isn't a readable xlsx workbook ({error}). Save it again, as .xlsx or CSV."
+        ) from None
+
+
+def choose(book: Any, name: str | None) -> Any:
+    for sheet in book.worksheets:
+        sheet.reset_dimensions()  # some programs record a size that is too small
+    if name is not None:
+        check_choice("sheet", name, [sheet.title for sheet in book.worksheets])
+        return book[name]
+    used = [s for s in book.worksheets if s.sheet_state == "visible" and holds_a_table(s)]
+    if len(used) > 1:
+        raise LecturekitError(
+            f"The workbook has several sheets: {listing(repr(sheet.title) for sheet in used)}. "
+            f"Say which to read, as in sheet={used[0].title!r}."
+        )
+    return (used or book.worksheets)[0]
+
+
+def holds_a_table(sheet: Any) -> bool:
+    """As a sheet of notes, with one cell to a row, does not."""
+    top = sheet.iter_rows(max_row=200, values_only=True)
+    return sum(len(row) - row.count(None) > 1 for row in top) > 1
+
+
+def cells(sheet: Any) -> list[Row]:
+    found, count = [], 0
+    for number, row in enumerate(sheet.iter_rows(values_only=True), start=1):
+        count += len(row) + 1
+        check_limit(count, MAX_CELLS, "cells")
+        found.append((number, [as_text(value) for value in row]))
+    return found
+
+
+def as_text(value: Any) -> str:
+    """A cell as a CSV file would have it, so that both kinds of file take one path from here."""
+    if isinstance(value, float):
+        text = repr(value)
+        return text + "0" if UNDECIDED.fullmatch(text) else text  # 1.2340 can't mean 1234
+    if isinstance(value, datetime.datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return "" if value is None else unicodedata.normalize("NFC", str(value))
