@@ -4,6 +4,8 @@ import os
 import secrets
 from pathlib import Path
 
+from .tables.limits import MAX_BYTES
+
 
 def launch(folder: Path, notebook: str) -> None:
     """Serve `folder` on loopback, behind a fresh token, and open `notebook` in the browser."""
@@ -25,4 +27,6 @@ def launch(folder: Path, notebook: str) -> None:
     )
     # Or the link that it prints, for when no browser opens, would have its token blanked out.
     server.identity_provider.token_generated = True
+    # An upload arrives as one message, and a message over Jupyter's 10 MB is dropped unseen.
+    server.web_app.settings["websocket_max_message_size"] = 10 * MAX_BYTES
     server.start()

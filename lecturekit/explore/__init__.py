@@ -14,6 +14,7 @@ from .slope import slope
 from .stabilize import stabilize
 from .weights import weights
 from .wrong_weights import wrong_weights
+from .your_data import your_data
 
 __all__ = [
     "Explorer",
@@ -30,4 +31,5 @@ __all__ = [
     "stabilize",
     "weights",
     "wrong_weights",
+    "your_data",
 ]

@@ -24,6 +24,8 @@ class Explorer(widgets.VBox):
     `presets` become buttons, each of which sets some of the controls.
     """
 
+    fixed_axes = True
+
     def __init__(
         self,
         title: str,
@@ -69,7 +71,12 @@ class Explorer(widgets.VBox):
         if self.busy:
             return
         try:
-            sentence = self.update(**self.values)
+            if self.fixed_axes:
+                sentence = self.update(**self.values)
+            else:
+                with styled():
+                    sentence = self.update(**self.values)
+                    self.screen = Screen(self.figure)
             self.picture.value = self.screen.png()
         except Exception as error:  # Jupyter would only log it, and leave the last picture up
             self.say(f"This setting can't be drawn. {error}", drawn=False)

@@ -40,6 +40,6 @@ def profile(
         name_axes(
             ax, "power λ", "log-likelihood" if form == "loglik" else "residual sum of squares"
         )
-        hint = f"best λ {best:.2f}; shaded, its {100 * profile.level:g}% interval"
+        hint = f"best λ {best:z.2f}; {100 * profile.level:g}%:"
         heading(ax, title or "Box–Cox profile", f"{hint} ({low:.2f}, {high:.2f})".replace("-", "−"))
     return figure

@@ -12,8 +12,8 @@ from ..estimators.arithmetic import Rows
 from ..estimators.columns import check_table, complete_rows, factor
 from ..estimators.design import spell
 from ..estimators.fit import Fit, check_fit
-from ..estimators.syntax import parse
-from .style import BLUE, COLOURS, MARKERS
+from ..estimators.syntax import parse, quote
+from .style import BLUE, COLOURS, INK, MARKERS
 
 # A key in a box, so that its markers aren't taken for data.
 BOXED: dict[str, Any] = {"frameon": True, "facecolor": "#f4f4f4", "framealpha": 0.85}
@@ -31,7 +31,7 @@ def fitted_words(fit: Fit) -> str:
 def column_values(fit: Fit, name: str) -> np.ndarray:
     """A numeric column, or an expression, on the rows of the fit. NaN where it is missing."""
     data = fit.design.data
-    expression = parse(f"`{name}`" if name in list(data.columns) else str(name))
+    expression = parse(quote(name) if name in list(data.columns) else str(name))
     known = complete_rows(check_table(data, expression.columns), expression.columns)
     values = np.full(fit.n, np.nan)
     values[known] = Rows(data[known], {}).numbers(expression)
@@ -83,7 +83,7 @@ def groups(fit: Fit, by: str | None) -> list[tuple[str | None, np.ndarray, str, 
 
 def dots(n: int) -> dict[str, Any]:
     """Markers that shrink and fade as they multiply, so that a crowd keeps its shape."""
-    size, alpha = np.interp(np.log10(n), [1.5, 2.5, 5], [6, 4.5, 1.5]), 0.75 * min(1, 20 / n**0.4)
+    size, alpha = np.interp(np.log10(n), [1.5, 2.5, 5], [6, 4.5, 1.5]), 0.75 * min(1, 20 / n**0.35)
     return {"linestyle": "", "markersize": size, "alpha": alpha, "markeredgewidth": 0}
 
 
@@ -93,7 +93,8 @@ def scatter(ax: Axes, fit: Fit, x: np.ndarray, y: np.ndarray, by: str | None) ->
         for name, members, colour, marker in groups(fit, by)
     }
     if by is not None:
-        ax.legend(lines.values(), map(str, lines), handletextpad=0.1, **BOXED)
+        place: Any = "best" if fit.n < 5000 else "upper left"  # the search visits every point
+        ax.legend(lines.values(), map(str, lines), handletextpad=0.1, loc=place, **BOXED)
 
 
 def label_extremes(ax: Axes, fit: Fit, x: np.ndarray, y: np.ndarray, excess: np.ndarray) -> None:
@@ -119,6 +120,8 @@ def label_extremes(ax: Axes, fit: Fit, x: np.ndarray, y: np.ndarray, excess: np.
             (6 * side, 0),
             textcoords="offset points",
         )
+        if fit.n > 5000:  # among faint dots, a lone one would be missed
+            ax.plot(x[near], y[near], "o", color=INK, markersize=3, scalex=False, scaley=False)
         label.set(ha="left" if side > 0 else "right", va="center", fontsize=8.5, in_layout=False)
 
 

@@ -47,7 +47,9 @@ def buttons(explorer):
 
 
 def test_every_explorer_is_tested():
-    assert set(lk.explore.__all__) - {"Explorer"} <= EXPLORERS.keys()
+    assert (
+        set(lk.explore.__all__) - {"Explorer", "your_data"} <= EXPLORERS.keys()
+    )  # see its own file
 
 
 @pytest.mark.parametrize("name", EXPLORERS)

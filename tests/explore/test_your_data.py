@@ -1,0 +1,81 @@
+import datetime
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import lecturekit as lk
+
+NAMES = ["floor area", "größe", 'it\'s "x"', "<script>alert(1)</script>", "$\\a$ `b` {0}\\"]
+
+
+def upload(explorer, name, content):
+    file = {"name": name, "type": "", "size": len(content), "content": memoryview(content)}
+    explorer.upload.value = [file | {"last_modified": datetime.datetime.now(datetime.UTC)}]
+
+
+def assert_the_code_makes_the_same_fit(explorer):
+    assert explorer.drawn, explorer.caption.value
+    namespace = {}
+    exec(explorer.code, namespace)
+    pd.testing.assert_frame_equal(namespace["fit"].tidy(), explorer.fit.tidy())
+
+
+def test_every_option_changes_the_view_and_the_code_follows():
+    explorer = lk.explore.your_data()
+    explorer.set(weights="1/x")
+    for control in [*explorer.controls.values(), explorer.forms["hs_grad"]]:
+        first = control.value
+        for option in [o for o in control.options if o not in (first, "factor")]:
+            before = bytes(explorer.picture.value), explorer.table.value
+            control.value = option
+            assert explorer.drawn, explorer.caption.value
+            assert explorer.table.value != before[1]
+            # The kind of standard error is the one choice that no plot depends on.
+            assert (bytes(explorer.picture.value) == before[0]) == (
+                control is explorer.controls["errors"]
+            )
+        assert_the_code_makes_the_same_fit(explorer)
+        control.value = first
+
+
+def test_awkward_names_stay_text(tmp_path, monkeypatch):
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame(rng.uniform(1, 2, (30, 5)), columns=NAMES)
+    data.insert(0, "<i>g", ["<img src=x>", "$\\b$"] * 15)
+    monkeypatch.chdir(tmp_path)
+    data.to_csv("it's <b>.csv".replace("<b>", "é"), index=False, sep=";", decimal=",")
+    explorer = lk.explore.your_data()
+    upload(explorer, "it's é.csv", (tmp_path / "it's é.csv").read_bytes())
+    for name, form in zip(data, ["factor", "log", "√", "quadratic", "1/x"], strict=False):
+        explorer.forms[name].value = form
+    explorer.set(scale="log y", weights="1/x²", by=NAMES[3], errors="HC3")
+    assert explorer.fit.p == 7
+    assert_the_code_makes_the_same_fit(explorer)
+    labels = [box.children[0] for box in explorer.boxes.values()]
+    html = "".join(w.value for w in [explorer.table, explorer.listing, explorer.caption, *labels])
+    assert not any(tag in html for tag in ["<script", "<img", "<i>"])
+
+
+def test_an_ambiguous_file_is_settled_by_an_option(tmp_path):
+    path = tmp_path / "a.csv"
+    path.write_bytes(b"x,y\n1,-2\n2,?\n3,4\n4,9\n5,7\n")
+    explorer = lk.explore.your_data()
+    explorer.path.value = f'"{path}"'
+    assert not explorer.drawn and "missing=" in explorer.caption.value and not explorer.table.value
+    for wrong in ["print(1)", "missing=open('a')", "mising='?'"]:
+        explorer.options.value = wrong
+        assert not explorer.drawn
+    explorer.options.value = "missing=['?']"
+    assert explorer.fit.n == 4 and "profile" not in explorer.code  # y isn't positive
+    assert_the_code_makes_the_same_fit(explorer)
+
+
+@pytest.mark.parametrize(
+    "content, phrase",
+    [(b"a,b\nx,y\nz,w\n", "no column of numbers"), (b"x,y\n1,2\n2,5\n", "more rows")],
+)
+def test_a_table_that_cannot_be_fitted_says_why(content, phrase):
+    explorer = lk.explore.your_data()
+    upload(explorer, "a.csv", content)
+    assert not explorer.drawn and phrase in explorer.caption.value
