@@ -60,6 +60,10 @@ def influence(seed: int = 0) -> Explorer:
         "up": slider("its y", 4.5, 0, 14, 0.25, width=300),
         "triplets": tick("three copies of it", False),
     }
-    places = {"off the line": (5, 12), "far, on the line": (18, 11), "far, off the line": (18, 4)}
+    places = {
+        "off the line": (5, 12),
+        "far, on the line": (18, 10.25),
+        "far, off the line": (18, 4),
+    }
     presets = {label: {"across": a, "up": b} for label, (a, b) in places.items()}
     return Explorer("one point's influence", controls, draw, presets)

@@ -18,20 +18,20 @@ FAMILIES: dict[str, tuple[Callable, Callable]] = {
         lambda mu: mu * (1 - mu / TRIALS),
         lambda rng, mu: rng.binomial(TRIALS, mu / TRIALS),
     ),
-    "gamma: μ²": (lambda mu: mu**2, lambda rng, mu: rng.gamma(25, mu / 25)),
-    "inverse Gaussian: μ³": (lambda mu: mu**3, lambda rng, mu: rng.wald(mu, 2000)),
-    "normal: constant": (np.ones_like, lambda rng, mu: rng.normal(mu, 1.5)),
+    "gamma: μ²": (lambda mu: mu**2 / 25, lambda rng, mu: rng.gamma(25, mu / 25)),
+    "inverse Gaussian: μ³": (lambda mu: mu**3 / 2000, lambda rng, mu: rng.wald(mu, 2000)),
+    "normal: constant": (lambda mu: 0 * mu + 1.5**2, lambda rng, mu: rng.normal(mu, 1.5)),
 }
-# Each transformation g, and its derivative up to a constant.
+# Each transformation g, and the size of its derivative.
 TRANSFORMATIONS: dict[str, tuple[Callable, Callable]] = {
     "y": (lambda y: y, np.ones_like),
-    "√y": (np.sqrt, lambda y: y**-0.5),
+    "√y": (np.sqrt, lambda y: y**-0.5 / 2),
     "log y": (np.log, lambda y: 1 / y),
-    "1/√y": (lambda y: y**-0.5, lambda y: y**-1.5),
+    "1/√y": (lambda y: y**-0.5, lambda y: y**-1.5 / 2),
     "1/y": (lambda y: 1 / y, lambda y: y**-2),
     "arcsin √(y/100)": (
         lambda y: np.arcsin(np.sqrt(y / TRIALS)),
-        lambda y: (y * (TRIALS - y)) ** -0.5,
+        lambda y: (y * (TRIALS - y)) ** -0.5 / 2,
     ),
 }
 
@@ -55,8 +55,8 @@ def stabilize(seed: int = 0) -> Explorer:
         heading(cloud, "Transformed values about their mean", "40 draws at each mean")
         show_cloud = points(cloud, len(x))
         curve.axhline(1, color=GREY, linewidth=0.8)
-        curve.set(yscale="log", xlim=cloud.get_xlim(), ylim=(1 / 40, 40))
-        ticks = [0.03, 0.1, 0.3, 1, 3, 10, 30]
+        curve.set(yscale="log", xlim=cloud.get_xlim(), ylim=(1 / 60, 2000))
+        ticks = [0.1, 1, 10, 100, 1000]
         curve.set_yticks(ticks, map(str, ticks))
         curve.minorticks_off()
         name_axes(curve, "mean of y", "variance ÷ typical variance")
@@ -73,8 +73,9 @@ def stabilize(seed: int = 0) -> Explorer:
             z = g(samples[family])
             simulated, delta = z.var(axis=0, ddof=1), slope(mu) ** 2 * v(mu)
             show_cloud(x, ((z[:40] - z.mean(axis=0)) / np.sqrt(simulated.mean())).ravel())
-            show_variances(mu, simulated / np.exp(np.log(simulated).mean()))
-            theory.set_data(mu, delta / np.exp(np.log(delta).mean()))
+            typical = np.exp(np.log(delta).mean())
+            show_variances(mu, simulated / typical)
+            theory.set_data(mu, delta / typical)
             ratio = simulated.max() / simulated.min()
             verdict = "stable" if ratio < 1.35 else "not stable"
             return (

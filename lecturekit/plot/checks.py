@@ -92,7 +92,7 @@ def qq(
         qq_guides(ax, len(order))
         scatter(ax, fit, expected, r, by)
         label_extremes(ax, fit, expected, r, surprise(r))
-        heading(ax, title or "Normality", "" if title else "most points should lie in the band")
+        heading(ax, title or "Normality", "" if title else "nearly all should lie in the band")
     return figure
 
 
@@ -127,7 +127,10 @@ def normal_quantiles(n: int) -> np.ndarray:
 
 
 def qq_guides(ax: Axes, n: int) -> None:
-    """The diagonal, and where each ordered value of a normal sample falls 95% of the time."""
+    """The diagonal, and where each ordered value of a normal sample falls 95% of the time.
+
+    Residuals have been centred and scaled, so they stay inside more often than that.
+    """
     x = np.linspace(1, -1, 80) * normal_quantiles(n)[0]
     rank = n * special.ndtr(x) + 0.5
     low, high = (special.ndtri(special.betaincinv(rank, n + 1 - rank, q)) for q in (0.025, 0.975))
