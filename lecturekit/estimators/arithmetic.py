@@ -99,9 +99,12 @@ class Rows:
         raise ValueError("it isn't arithmetic on columns (for a range, write 1 < x & x < 5)")
 
     def number(self, node: ast.expr) -> Any:
-        value = np.asarray(self.value(node))
+        found = self.value(node)
+        value = np.asarray(found)
         if value.dtype.kind in "OU":
             raise ValueError(f"it does arithmetic on text, such as {str(value.flat[0])!r}")
+        if isinstance(found, pd.Categorical):
+            raise ValueError("it does arithmetic on a factor, whose levels are only labels")
         return value.astype(float)[()]  # as in R, TRUE + TRUE is 2
 
     def compare(self, test: Callable[..., Any], left: ast.expr, right: ast.expr) -> Any:

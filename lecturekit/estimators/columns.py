@@ -74,10 +74,15 @@ def factor(values: Any, levels: Iterable[Any] | None = None) -> pd.Categorical:
     if levels is None:
         order = sorted(found, key=dictionary_order if found.dtype.kind in "OU" else None)
     else:
-        order = [level for level in levels if level in list(found)]
-        if left_out := [level for level in found if level not in order]:
+        by_name = {spell(level): level for level in found}  # as in R, "8" names the level 8
+        order = [by_name[name] for name in map(spell, levels) if name in by_name]
+        if left_out := [spell(level) for level in found if level not in order]:
             raise LecturekitError(f"The levels given leave out {listing(left_out)}. Add them.")
     return pd.Categorical.from_codes(pd.Index(order).get_indexer(found)[codes], order)
+
+
+def spell(level: Any) -> str:
+    return f"{level:.15g}" if isinstance(level, float) else str(level)
 
 
 def dictionary_order(text: str) -> tuple[str, str, str]:

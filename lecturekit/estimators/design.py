@@ -11,6 +11,7 @@ import pandas as pd
 
 from ..errors import LecturekitError, check_size, listing
 from .arithmetic import Rows
+from .columns import spell
 from .formula import Formula, Term
 from .syntax import Expression
 
@@ -144,7 +145,3 @@ def dummies(
         return [(variable.text, codes == 1)]
     kept = list(enumerate(levels))[1 if baseline else 0 :]
     return [(f"{variable.text}[{spell(level)}]", codes == j) for j, level in kept]
-
-
-def spell(level: Any) -> str:
-    return f"{level:.15g}" if isinstance(level, float) else str(level)

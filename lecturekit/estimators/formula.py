@@ -45,13 +45,13 @@ def read_formula(text: str, columns: tuple[str, ...]) -> Formula:
         raise LecturekitError(
             f"{text!r} isn't a formula. Write the response, one ~ and the terms: 'y ~ x + g'."
         )
-    response, right = parse(text[: tildes[0].start()]), text[tildes[0].end() :]
+    response, right = parse(text[: tildes[0].start()], columns), text[tildes[0].end() :]
 
     # formulaic expands the algebra of + - * : / ^, with each variable under a plain name.
     variables: dict[str, Expression] = {}
 
     def stand_in(source: str) -> str:
-        variable = parse(source)
+        variable = parse(source, columns)
         key = ast.dump(variable.tree)
         if key == ast.dump(response.tree):
             raise LecturekitError(f"{source} is on both sides of the ~. Remove it on the right.")
@@ -69,7 +69,10 @@ def read_formula(text: str, columns: tuple[str, ...]) -> Formula:
     check_algebra(algebra, [piece for _, piece in pieces])
 
     found = list(variables.values())
-    terms = expand(" ".join(algebra), text)
+    if "%in% (" in " ".join(algebra):
+        raise LecturekitError("Write a %in% (b + c) as the interaction that it means, a:b:c.")
+    # In R, b %in% a is b:a alone. formulaic would add the main effect of a.
+    terms = expand(" ".join(algebra).replace("%in%", ":"), text)
     if not terms:
         raise LecturekitError(f"{text!r} leaves nothing to estimate. Add a term, or drop the 0.")
     for i, variable in enumerate(found):

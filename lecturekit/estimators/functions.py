@@ -9,7 +9,7 @@ from formulaic.transforms import poly as orthogonal_polynomials
 from scipy import special
 
 from ..errors import check_choice, check_size
-from .columns import factor
+from .columns import factor, spell
 
 
 def log(x: np.ndarray, base: float = np.e) -> np.ndarray:
@@ -21,9 +21,13 @@ def boxcox(y: np.ndarray, power: float) -> np.ndarray:
 
 
 def relevel(x: Any, ref: Any) -> pd.Categorical:
-    levels = list(factor(x).categories)
-    check_choice("level", ref, levels)
-    return factor(x, [ref, *(level for level in levels if level != ref)])
+    levels, name = [spell(level) for level in factor(x).categories], spell(ref)
+    if isinstance(ref, float) and ref in range(1, len(levels) + 1):  # to R, a position
+        if name in levels and name != levels[int(ref) - 1]:
+            raise ValueError(f"ref could be a level or a position; name a level, as in '{name}'")
+        name = levels[int(ref) - 1]
+    check_choice("level", name, levels)
+    return factor(x, [name, *(level for level in levels if level != name)])
 
 
 # These learn something from the rows of the fit, and keep it in `state` for any later rows.
@@ -33,10 +37,13 @@ def center(state: dict, x: np.ndarray) -> np.ndarray:
     return x - state.setdefault("mean", np.mean(x))
 
 
-def scale(state: dict, x: np.ndarray) -> np.ndarray:
-    if "sd" not in state:
-        state["sd"] = np.std(x, ddof=1)
-    return center(state, x) / state["sd"]
+def scale(state: dict, x: np.ndarray, *, center: Any = True, scale: Any = True) -> np.ndarray:
+    """Each option is TRUE, FALSE, or the number to use."""
+    if not state:
+        state["mean"] = np.mean(x) if center is True else float(center)
+        spread = np.sqrt(np.sum((x - state["mean"]) ** 2) / (len(x) - 1))
+        state["sd"] = spread if scale is True else 1.0 if scale is False else float(scale)
+    return (x - state["mean"]) / state["sd"]
 
 
 def poly(state: dict, x: np.ndarray, degree: float = 1, raw: bool = False) -> np.ndarray:

@@ -174,6 +174,6 @@ def check_testable(fit: Fit) -> None:
         )
 
 
-def squeeze(name: object) -> str:
-    """A term's name without the choices of spelling that don't change it."""
-    return "".join(str(name).split()).replace("**", "^").replace("`", "")
+def squeeze(name: object) -> list[str]:
+    """A term's name without the choices of spelling and order that don't change it."""
+    return sorted("".join(str(name).split()).replace("**", "^").replace("`", "").split(":"))

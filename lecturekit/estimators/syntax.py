@@ -1,6 +1,7 @@
 """Arithmetic as R spells it, read into a Python syntax tree. Nothing here runs it."""
 
 import ast
+import math
 import re
 from dataclasses import dataclass
 from functools import lru_cache
@@ -19,6 +20,7 @@ TOKEN = re.compile(
 SIGNS = {"^": "**", "&": "and", "|": "or", "!": "not", "%in%": "in", "−": "-"}
 SIGNS |= {sign: sign for sign in "+ - * ** / ( ) , = < > <= >= == !=".split()}  # noqa: SIM905
 CONSTANTS = {"TRUE": "True", "FALSE": "False", "True": "True", "False": "False"}
+UNLESS_COLUMNS = {"pi": repr(math.pi), "T": "True", "F": "False"}
 MAX_TOKENS = 200  # a tree any deeper could exhaust Python's stack
 
 
@@ -30,8 +32,11 @@ class Expression:
 
 
 @lru_cache(maxsize=512)
-def parse(text: str) -> Expression:
-    """The tree of an expression such as ``log(city.distance + 1)``."""
+def parse(text: str, available: tuple[str, ...] | None = None) -> Expression:
+    """The tree of an expression such as ``log(city.distance + 1)``.
+
+    If the `available` columns are given, pi, T and F are R's constants unless they are among them.
+    """
     tokens = list(TOKEN.finditer(text))
     if len(tokens) > MAX_TOKENS:
         raise LecturekitError(f"{text[:30]}… is too long. Compute it as a column of its own.")
@@ -39,7 +44,9 @@ def parse(text: str) -> Expression:
     python = []
     for token in tokens:
         word = token.group()
-        if token.lastgroup == "name" and word not in CONSTANTS:
+        if word in UNLESS_COLUMNS and available is not None and word not in available:
+            python.append(UNLESS_COLUMNS[word])
+        elif token.lastgroup == "name" and word not in CONSTANTS:
             python.append(f"_{len(names)}")
             names[python[-1]] = re.sub(r"\\([`\\])", r"\1", word[1:-1]) if word[0] == "`" else word
         elif token.lastgroup == "text":

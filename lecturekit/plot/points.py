@@ -9,8 +9,7 @@ from scipy import special
 
 from ..errors import LecturekitError, listing, rows
 from ..estimators.arithmetic import Rows
-from ..estimators.columns import check_table, complete_rows, factor
-from ..estimators.design import spell
+from ..estimators.columns import check_table, complete_rows, factor, spell
 from ..estimators.fit import Fit, check_fit
 from ..estimators.syntax import parse, quote
 from .style import BLUE, COLOURS, INK, MARKERS

@@ -11,10 +11,11 @@ from .values import MISSING_NUMBER, is_number
 
 Row = tuple[int, list[str]]  # a line's number, and its cells
 RULE = re.compile(r"[-=+|: ]*(---|===)[-=+|: ]*")
-TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
+TOTAL = re.compile(r"(?i)(grand |overall )?(totals?|sum|mean|median|average) ?(\(.*\))?:?")
+TIMESTAMP = re.compile(r"\d-\d\d \d\d:\d\d")
 
 
-def arrange(rows: list[Row], header: int | None, sep: str, trust_last_row: bool) -> pd.DataFrame:
+def arrange(rows: list[Row], header: int | None, sep: str) -> pd.DataFrame:
     """The data as text under their names, indexed by line. `sep` is empty for a workbook."""
     rows = [(number, [cell.strip() for cell in cells]) for number, cells in rows]
     rows = [row for row in rows if any(row[1]) and not RULE.fullmatch("".join(row[1]))]
@@ -37,15 +38,22 @@ def arrange(rows: list[Row], header: int | None, sep: str, trust_last_row: bool)
     ):
         names = ["", *names]  # R's write.table gives the row names no heading
     check_widths(names, body, ragged=not sep)
-    if not trust_last_row and any(TOTAL.fullmatch(cell) for cell in body[-1][1]):
-        raise LecturekitError(
-            f"Line {body[-1][0]} looks like a total and not an observation. "
-            f"To leave it out, pass skip=[{body[-1][0]}]; to keep it, skip=[]."
-        )
     width = max(used(names), *(used(cells) for _, cells in body))
     check_limit(width * len(body), MAX_CELLS, "cells")
     grid = [(cells + [""] * (width - len(cells)))[:width] for _, cells in body]
     return named(pd.DataFrame(grid, [number for number, _ in body], dtype=object), names)
+
+
+def check_totals(cells: pd.DataFrame) -> None:
+    """A row of totals or means near the foot would be taken for an observation."""
+    for name, column in cells.items():
+        for line, cell in column.tail(8).items():
+            if TOTAL.fullmatch(cell) and (column == cell).sum() == 1:  # a true level would recur
+                raise LecturekitError(
+                    f"Line {line}, {cell!r}, looks like a summary and not an observation. To leave "
+                    f"out the lines from there on, pass skip={cells.loc[line:].index.tolist()}; to "
+                    f"keep them, labels=[{name!r}]."
+                )
 
 
 def used(cells: list[str]) -> int:
@@ -66,11 +74,15 @@ def find_header(rows: list[Row]) -> int:
     below = pd.DataFrame(dict(enumerate(cells)) for cells in top[len(top) // 2 :]).fillna("")
     numeric = [j for j in below if below[j].map(is_number).sum() > below[j].map(is_word).sum()]
     width = int((below != "").sum(axis=1).median())
-    full = [i for i, cells in enumerate(top[:-1]) if filled(cells) >= max(width - 1, min(width, 2))]
+    least = max(width - 1, min(width, 2))
+    # Over a single column, the empty heading of the row numbers counts as a name.
+    full = [i for i, c in enumerate(top[:-1]) if filled(c) + (width == 2 and not c[0]) >= least]
     full = [i for i in full if not top[i][0].startswith("# ")] or full or [0]
     words = {i: sum(is_word(top[i][j]) for j in numeric if j < len(top[i])) for i in full}
     if not numeric:
         return full[0]
+    if len(years := [i for i in full if are_years(top[i])]) == 1:
+        words[years[0]] = len(numeric)
     best = [i for i in full if words[i] == max(words.values())]
     best = [i for i in best if filled(top[i]) == max(filled(top[k]) for k in best)]
     at, first_line = best[0], rows[full[0]][0]
@@ -83,6 +95,13 @@ def find_header(rows: list[Row]) -> int:
                 f"The column names could be on line {a} or on line {b}. Pass header={b} if line "
                 f"{a} is a title, or skip=[{b}] if line {b} holds units or notes."
             )
+    numbers = [number for number, _ in rows[at : at + 3]]
+    set_apart = len(numbers) == 3 and numbers[1] - numbers[0] > numbers[2] - numbers[1]
+    if set_apart and used(top[at]) == len(top[at]) - 1 == used(top[at + 1]) - 1:
+        raise LecturekitError(
+            f"Line {numbers[0]} could be a title or the column names. Give the number of the line "
+            f"that has the names: header={numbers[0]} or header={numbers[1]}."
+        )
     data_above = [i for i in full if i < at and not words[i] and filled(top[i]) >= width]
     if not words[at] or len(data_above) > 1 or data_above and rows[at][0] - 1 == rows[at - 1][0]:
         raise LecturekitError(
@@ -91,6 +110,14 @@ def find_header(rows: list[Row]) -> int:
             f"header={rows[at][0]}."
         )
     return at
+
+
+def are_years(cells: list[str]) -> bool:
+    """Whether a row's numbers are evenly spaced years, as in the header country, 2019, 2020."""
+    numbers = [cell for cell in cells if is_number(cell)]
+    if not all(re.fullmatch(r"(18|19|20)\d\d", cell) for cell in numbers):
+        return False
+    return {int(b) - int(a) for a, b in pairwise(numbers)} in ({1}, {5}, {10}, {-1})
 
 
 def is_word(cell: str) -> bool:
@@ -113,6 +140,8 @@ def numbered(body: list[Row], sep: str) -> bool:
     firsts = [cells[0] for _, cells in body]
     distinct = len(set(firsts)) == len(firsts) and any(cells[-1] for _, cells in body)
     counting = all(map(str.isdecimal, firsts)) and sep != ","
+    if sep == " " and TIMESTAMP.search(" ".join(body[0][1])):
+        return False  # the extra cell is the time of day
     return distinct and bool(sep) and (counting or all(map(is_word, firsts)) and sep in "\t ")
 
 
@@ -138,7 +167,8 @@ def named(table: pd.DataFrame, names: list[str]) -> pd.DataFrame:
         name = names[j] if j < len(names) else ""
         if not name:  # a margin, or the row numbers that R and pandas write
             first = not kept and all(map(str.isdecimal, column))
-            if not column.any() or first and column.astype(float).diff().iloc[1:].eq(1).all():
+            counting = first and column.astype(float).diff().fillna(1).eq(1).all()
+            if not column.any() or counting and int(column.iloc[0]) <= 1:
                 continue
             name = f"column_{j + 1}"
         if name in kept:

@@ -48,10 +48,11 @@ def read_table(
         rows, sep = [row for row in workbook.rows(content, sheet) if row[0] not in skipped], ""
     else:
         rows, sep = text.rows(text.decode(content, encoding), sep, skipped)
-    cells = layout.arrange(rows, header, sep, trust_last_row=skip is not None)
+    cells = layout.arrange(rows, header, sep)
     keep = several(labels)
     for name in keep:
         check_choice("column", name, cells.columns)
+    layout.check_totals(cells.drop(columns=keep))
     table = values.convert(cells, sep, decimal, [str(code) for code in several(missing)], keep)
     return table.reset_index(drop=True)
 

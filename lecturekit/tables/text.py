@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from itertools import islice, pairwise, takewhile, zip_longest
 
 from ..errors import LecturekitError
-from .layout import Row
+from .layout import TIMESTAMP, Row
 from .limits import MAX_CELLS, check_limit
 from .values import is_number
 
@@ -51,7 +51,20 @@ def rows(text: str, sep: str | None, skip: Collection[int]) -> tuple[list[Row], 
         count += len(row[1])
         check_limit(count, MAX_CELLS, "cells")
         found.append(row)
+    if has_row_names(lines, found):
+        found[0][1].insert(0, "")
     return found, sep
+
+
+def has_row_names(lines: list[str], found: list[Row]) -> bool:
+    """R's write.table starts each row with its name, in quotes, and gives those no heading."""
+    body = [(lines[number - 1], cells) for number, cells in found[1:] if cells]
+    width = len(found[0][1]) + 1 if found else 0
+    named = all(line.startswith('"') and len(cells) == width for line, cells in body)
+    if not (body and named and lines[0].startswith('"') and any(cells[-1] for _, cells in body)):
+        return False
+    distinct = len({cells[0] for _, cells in body}) == len(body)
+    return distinct and not TIMESTAMP.search(body[0][0])
 
 
 def split(lines: list[str], sep: str, careful: bool = True) -> Iterator[Row]:
@@ -87,7 +100,7 @@ def separator(lines: list[str]) -> str:
     if best == "," and not all("," in line for line in sample):
         worded = (cells for _, cells in split(sample, ",", careful=False) if len(cells) > 1)
         if all(any(map(is_number, " ".join(cells).split())) for cells in worded) and not any(
-            re.search(r"[^\W\d],|,[^\W\d]", line) for line in sample
+            re.search(r'[^\W\d],|",|,[^\W\d]', line) for line in sample
         ):
             best = " "
     one_column = best == " " and all(len(s.split()) == 1 for s in sample[len(sample) // 2 :])
@@ -112,7 +125,7 @@ def aligned(lines: list[str]) -> list[Row]:
 
 def column_starts(lines: list[str]) -> list[int]:
     """Where each column begins: after a gutter that is blank in the header and every line below."""
-    masks = {re.sub(r"\S", "x", line) for line in lines[1:]}
+    masks = {re.sub(r"\S", "x", TIMESTAMP.sub("x" * 10, line)) for line in lines[1:]}
     below = "".join(map(max, zip_longest(*masks, fillvalue=" ")))
     header = lines[0] if lines else ""
     both = "".join(map(max, zip_longest(header, below, fillvalue=" ")))

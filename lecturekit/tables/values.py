@@ -8,9 +8,9 @@ import pandas as pd
 
 from ..errors import LecturekitError
 
-MISSING = {"", "NA"}
+MISSING = {"", "NA", "<NA>"}
 # In a column of labels these could be real levels, such as a treatment called None.
-MISSING_NUMBER = MISSING | {"NaN", "nan", "N/A", "n/a", "#N/A", "NULL", "null", "None", "<NA>", "."}
+MISSING_NUMBER = MISSING | {"NaN", "nan", "N/A", "n/a", "#N/A", "NULL", "null", "None", "."}
 TRUTH = {"true": True, "false": False}
 UNDECIDED = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234: a thousand and more, or one?
 GROUPING = " \u00a0\u202f'’"
@@ -51,8 +51,14 @@ def convert(
     shown = {mark for found in marks.values() if len(found) == 1 for mark in found}
     for name, (present, digits) in numeric.items():
         mark = choose_mark(digits, marks[name], shown, sep)
-        table[name] = as_numbers(digits, mark, present).reindex(cells.index)
+        table[name] = without_codes(as_numbers(digits, mark, present), missing).reindex(cells.index)
     return pd.DataFrame(table)
+
+
+def without_codes(numbers: pd.Series, missing: list[str]) -> pd.Series:
+    """The code -99 also stands for -99.0 and -99,00."""
+    codes = pd.to_numeric([bare(code).replace(",", ".") for code in missing], errors="coerce")
+    return numbers[~numbers.isin(codes)]
 
 
 def as_labels(column: pd.Series, as_written: bool) -> pd.Series:
@@ -68,6 +74,8 @@ def as_digits(present: pd.Series) -> pd.Series | None:
     """The bare numbers of a column, or None if it holds labels."""
     sample = present.drop_duplicates().iloc[:1000]
     if 2 * sum(map(is_number, sample)) < max(len(sample), 1):
+        return None
+    if sample.str.fullmatch(r"\d{16,}").all():  # IDs, which a float would round into one another
         return None
     if PLAIN.fullmatch("\n".join(present)):
         return present

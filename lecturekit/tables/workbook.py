@@ -1,6 +1,7 @@
 """The cells of one sheet of an xlsx workbook."""
 
 import datetime
+import re
 import unicodedata
 import warnings
 from io import BytesIO
@@ -19,7 +20,8 @@ def rows(content: bytes, sheet: str | None) -> list[Row]:
     try:
         with ZipFile(BytesIO(content)) as archive:
             unpacked = sum(part.file_size for part in archive.infolist())
-        check_limit(unpacked, MAX_UNPACKED, "bytes once it is unpacked")
+            check_limit(unpacked, MAX_UNPACKED, "bytes once it is unpacked")
+            check_computed(archive)
         with warnings.catch_warnings(action="ignore"):  # about styles, which we don't use
             book = openpyxl.load_workbook(BytesIO(content), read_only=True, data_only=True)
             return cells(choose(book, sheet))
@@ -29,6 +31,17 @@ def rows(content: bytes, sheet: str | None) -> list[Row]:
         raise LecturekitError(
             f"The file isn't a readable xlsx workbook ({error}). Save it again, as .xlsx or CSV."
         ) from None
+
+
+def check_computed(archive: ZipFile) -> None:
+    """A program may write formulas without their values, which would be read as missing."""
+    uncomputed = re.compile(rb'<c r="(\w+)"(?: s="\d+")?><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+    for name in archive.namelist():
+        if name.startswith("xl/worksheets/") and (cell := uncomputed.search(archive.read(name))):
+            raise LecturekitError(
+                f"Cell {cell[1].decode()} holds a formula that has never been worked out. "
+                "Open the workbook in a spreadsheet program, and save it."
+            )
 
 
 def choose(book: Any, name: str | None) -> Any:

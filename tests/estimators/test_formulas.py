@@ -197,3 +197,26 @@ def test_an_id_column_is_refused_before_its_dummies_are_made(refused, levels):
     data = pd.DataFrame({"y": np.arange(n), "id": [f"s{i % levels}" for i in range(n)]})
     with refused(f"id has {levels:,} levels", "leave it out"):
         lk.ols("y ~ id", data)
+
+
+@pytest.mark.parametrize(
+    "formula, phrase",
+    [
+        ("y ~ as.numeric(factor(n))", "arithmetic on a factor"),
+        ("y ~ relevel(factor(n + 1), 2)", "a level or a position"),
+        ("y ~ x %in% (g + n)", "a:b:c"),
+    ],
+)
+def test_what_r_would_read_otherwise_is_refused(small, refused, formula, phrase):
+    with refused(phrase):
+        lk.ols(formula, small)
+
+
+def test_a_column_outranks_a_constant_of_the_same_name(small):
+    fit = lk.ols("y ~ I(x * pi)", small.assign(pi=small["n"]))
+    assert fit.X.iloc[:, 1].tolist() == (small["x"] * small["n"]).tolist()
+
+
+def test_an_interaction_can_be_named_in_either_order(small):
+    fit = lk.ols("y ~ x * g", small)
+    assert lk.wald(fit, "g:x").statistic == approx(fit.tidy()["t"].iloc[-1] ** 2)

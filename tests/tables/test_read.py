@@ -66,6 +66,9 @@ FORMS = {
     "write.table": lambda d: saved(
         from_one(d), index=True, index_label=False, sep=" ", na_rep="NA"
     ),
+    "write.table with commas": lambda d: saved(
+        from_one(d).rename(str), index=True, index_label=False, quoting=csv.QUOTE_NONNUMERIC
+    ),
     "one space": lambda d: saved(d, sep=" ", na_rep="NA"),
     "one space and decimal commas": lambda d: saved(d, sep=" ", decimal=",", na_rep="NA"),
     "aligned": lambda d: d.to_string(index=False),
@@ -107,6 +110,26 @@ def test_every_kind_of_source(tmp_path):
         ("x;y\n1 234,5;12%\n2;7,5 %\n", {"x": [1234.5, 2], "y": [0.12, 0.075]}),
         ("x,y\n$1.50,TRUE\n-$2.00,false\n", {"x": [1.5, -2], "y": [True, False]}),
         ("x,y\n1.234,1\n2,2\n", {"x": [1.234, 2], "y": [1, 2]}),
+        (
+            f"  g {'t':>19} y\n  a 2020-01-01 10:00:00 1\n  b 2020-01-01 11:00:00 2\n",
+            {"g": ["a", "b"], "t": ["2020-01-01 10:00:00", "2020-01-01 11:00:00"], "y": [1, 2]},
+        ),
+        ("g y\n<NA> 1\nb 2\n", {"g": [np.nan, "b"], "y": [1, 2]}),
+        (
+            "g,y\naverage,1\ngood,2\naverage,3\n",
+            {"g": ["average", "good", "average"], "y": [1, 2, 3]},
+        ),
+        (
+            "Source,Bank,\n,,\nc,2019,2020\nA,1,2\nB,2,3\nC,4,5\n",
+            {"c": ["A", "B", "C"], "2019": [1, 2, 4], "2020": [2, 3, 5]},
+        ),
+        ('"y"\n"1",58\n"2",59\n', {"y": [58, 59]}),
+        ('"","y"\n"1",58\n"2",59\n"3",61\n', {"y": [58, 59, 61]}),
+        (",x,y\n2001,1,5\n2002,2,6\n", {"column_1": [2001, 2002], "x": [1, 2], "y": [5, 6]}),
+        (
+            f"id,y\n{10**18},1\n{10**18 + 1},2\n",
+            {"id": [str(10**18), str(10**18 + 1)], "y": [1, 2]},
+        ),
         ("y\n1,5\n2,25\n", {"y": [1.5, 2.25]}),
         ("id,2019,score\na,1,2\nb,3,4\n", {"id": ["a", "b"], "2019": [1, 3], "score": [2, 4]}),
         ("x,note\n1,a;b\n2,c;d\n", {"x": [1, 2], "note": ["a;b", "c;d"]}),
@@ -159,7 +182,10 @@ def two_sheets():
         ("x,y\nkg,m\n1,2\n3,4\n", ["line 1 or on line 2", "skip=[2]"], {"skip": [2]}, [2, 4]),
         ("Cars, small\nx,y\n1,2\n3,4\n", ["header=2"], {"header": 2}, [2, 4]),
         ("g,y\na,1\nb,2\nTotal,3\n", ["Line 4", "skip=[4]"], {"skip": [4]}, [1, 2]),
-        ("g,y\na,1\nb,2\nmean,3\n", ["Line 4", "skip=[]"], {"skip": []}, [1, 2, 3]),
+        ("g,y\na,1\nb,2\nmean,3\n", ["Line 4", "labels=['g']"], {"labels": "g"}, [1, 2, 3]),
+        ("g,y\na,1\nb,3\nMean,2\nSD,1\n", ["skip=[4, 5]"], {"skip": [4, 5]}, [1, 3]),
+        ("g,y\na,1\nb,3\n\nTotal (n=2),4\nBy me,\n", ["Line 5"], {"skip": [5, 6]}, [1, 3]),
+        ("By,me,\n,,\ny,7,8\na,1,2\nb,2,3\n", ["header=3"], {"header": 3}, ["a", "b"]),
         ("x,y\n1,2\n2,3,5\n3,4\n", ["Line 3 has 3 cells"], {"skip": [3]}, [2, 4]),
         ("x,z,y\n1,2,3\n2,3\n3,4,5\n", ["Line 3 has 2 cells"], {"skip": [3]}, [3, 5]),
         ('y,g\n1,a\n2,"b\n3,c\n', ["Line 3", "never closed"], {"skip": [3]}, [1, 3]),
@@ -172,6 +198,17 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(refused, content, ph
     with refused(*phrases):
         read(content)
     pd.testing.assert_series_equal(read(content, **options)["y"], pd.Series(y, name="y"))
+
+
+@pytest.mark.parametrize("content", ["x,y\n1,-99.0\n2,3.5\n", "x;y\n1;-99,00\n2;3,5\n"])
+@pytest.mark.parametrize("code", [-99, "-99"])
+def test_a_code_for_missing_is_matched_by_its_value(content, code):
+    assert read(content, missing=[code])["y"].isna().tolist() == [True, False]
+
+
+def test_skipping_one_line_does_not_let_a_total_in(refused):
+    with refused("'Total'", "skip=[5]"):
+        read("g,y\n,kg\na,1\nb,3\nTotal,4\n", skip=[2])
 
 
 def test_a_file_with_no_header(refused):
@@ -190,6 +227,8 @@ def test_a_file_with_no_header(refused):
         ("", "no rows"),
         ("x,y\n", "no rows"),
         ("x,x\n1,2\n", "Two columns"),
+        ('"t" "y" "g"\n2020-01-01 10:00:00 1 u\n2020-01-02 11:00:00 2 v\n', "4 cells"),
+        (workbook(pd.DataFrame({"x": [1, 2], "y": ["=A2*2", "=A3*2"]})), "Cell B2"),
         ("x,y\n1,2,5\n2,3,5\n", "Line 2 has 3 cells"),
         ("x,y\n1,2\n3,4\n\nu,v\n5,6\n7,8\n", "line 5"),
         (b"PK\x03\x04 and nothing more", "readable xlsx"),
