@@ -65,7 +65,8 @@ class Rows:
             raise LecturekitError(
                 f"{expression.text} has no finite value in {rows(bad.index)} ({where}). A log or a "
                 "Box–Cox power needs positive values, a root no negative ones and a reciprocal no "
-                "zeros. Correct or drop such rows, or shift the column, as in log(y + 1)."
+                "zeros. Correct or drop such rows, or use a scale that allows these values, such "
+                "as a root or a shifted log."
             )
         return value
 

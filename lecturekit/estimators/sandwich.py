@@ -15,7 +15,7 @@ KINDS = ("classical", "HC0", "HC1", "HC2", "HC3")
 
 
 def error_variances(r: np.ndarray, h: np.ndarray, p: int, kind: str) -> np.ndarray:
-    """The diagonal of Σ as each kind estimates it. `r` may have a row for each replication."""
+    """The diagonal of Σ as each kind estimates it."""
     n = len(h)
     match kind:
         case "HC0":
@@ -26,8 +26,7 @@ def error_variances(r: np.ndarray, h: np.ndarray, p: int, kind: str) -> np.ndarr
             return r**2 / (1 - h)
         case "HC3":
             return r**2 / (1 - h) ** 2
-    s2 = np.sum(r**2, axis=-1, keepdims=True) / (n - p)
-    return np.broadcast_to(s2, r.shape)
+    return np.full(n, r @ r / (n - p))
 
 
 def meat(qr: QR, r: np.ndarray, kind: str) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Integral
 from typing import Any
 
@@ -51,7 +52,11 @@ class Simulation:
         n, p = self.qr.Q.shape
         sandwich.check_kind(kind, self.qr.leverage, range(n))
         A = self.qr.Q @ self.qr.R_inverse.T  # β̂ = Aᵀy, so var(β̂ⱼ) = Σᵢ Aᵢⱼ² var(yᵢ)
-        variances = sandwich.error_variances(self.r, self.qr.leverage, p, kind) @ A**2
+        if kind == "classical":
+            variances = np.outer(self._squares.sum(axis=1) / (n - p), np.sum(A**2, axis=0))
+        else:  # each HC kind multiplies rᵢ² by a factor that is the same in every replication
+            factor = sandwich.error_variances(np.ones(n), self.qr.leverage, p, kind)
+            variances = self._squares @ (factor[:, None] * A**2)
         return pd.DataFrame(np.sqrt(variances), columns=self.beta.index)
 
     def coverage(self, kind: str = "classical", level: float = 0.95) -> pd.Series:
@@ -67,6 +72,10 @@ class Simulation:
         columns = {"true": self.beta, "mean": self.estimates.mean(), "sd": self.estimates.std()}
         columns |= {"mean_se": self.se(kind).mean(), "coverage": self.coverage(kind, level)}
         return pd.DataFrame(columns)
+
+    @cached_property
+    def _squares(self) -> np.ndarray:
+        return self.r**2
 
     def __repr__(self) -> str:
         return f"{len(self.y)} replications, classical standard errors\n{self.summary()}"

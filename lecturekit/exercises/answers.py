@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ..estimators.fit import Fit
+from ..estimators.hypotheses import Result
 
 
 class Match(IntEnum):
@@ -83,9 +84,12 @@ def numbers(answer: Any, reference: Any) -> np.ndarray:
     with suppress(ValueError, ZeroDivisionError):
         if isinstance(answer, str):
             text = answer.strip().replace("−", "-")
-            answer = float(Fraction(text.removesuffix("%"))) / (100 if text.endswith("%") else 1)
+            share = text.endswith("%") and np.all(np.abs(reference) <= 1)  # else it is a percentage
+            answer = float(Fraction(text.removesuffix("%"))) / (100 if share else 1)
         if isinstance(answer, dict):
             answer = pd.DataFrame(answer) if len(shape) == 2 else pd.Series(answer)
+    if isinstance(answer, Result):
+        answer = answer.statistic
     if isinstance(answer, pd.DataFrame) and len(shape) < 2:
         answer = answer.squeeze()
     if isinstance(answer, pd.Series | pd.DataFrame) and isinstance(
@@ -95,9 +99,11 @@ def numbers(answer: Any, reference: Any) -> np.ndarray:
     try:
         values = np.asarray(answer, dtype=float)
     except (TypeError, ValueError):
-        raise WrongForm(f"This asks for {wanted}, and got a {type(answer).__name__}.") from None
+        pick = " Pick out the part that you mean, as with [0]." * isinstance(answer, tuple)
+        got = type(answer).__name__
+        raise WrongForm(f"This asks for {wanted}, and got a {got}.{pick}") from None
     if values.squeeze().shape != np.squeeze(np.empty(shape)).shape:
-        got = " × ".join(map(str, values.shape)) or "one"
+        got = " × ".join(map(str, values.shape)) + " numbers" if values.shape else "one"
         raise WrongForm(f"This asks for {wanted}, and got {got}.")
     return values.reshape(shape)
 

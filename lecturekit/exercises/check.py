@@ -2,6 +2,7 @@
 
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from html import escape
 from typing import Any
@@ -50,9 +51,9 @@ class Key:
         if any(map(is_blank, given)):
             return "blank", "Put your answer in place of the three dots, and run the cell again."
 
-        def likeness(reference: Any) -> Match:
+        def likeness(reference: Any, tolerance: float = self.tolerance) -> Match:
             pairs = zip(given, self.values(reference), strict=True)
-            return min(match(a, b, 0 if self.inputs else self.tolerance) for a, b in pairs)
+            return min(match(a, b, 0 if self.inputs else tolerance) for a, b in pairs)
 
         right, known = likeness(self.right), {}
         for message, mistake in self.mistakes.items():
@@ -65,6 +66,8 @@ class Key:
             return "mistake", nearest
         if right:
             return "unclear", "Rounded so far, it could be right or a near miss. Give more digits."
+        if likeness(self.right, tolerance=0.02):
+            return "wrong", "That is close. Keep more digits as you work, or look for a small slip."
         return "wrong", "That isn't the answer, or a slip that this check knows. Try the hint."
 
     def values(self, answer: Any) -> list[Any]:
@@ -105,7 +108,7 @@ def check(name: str, answer: Any = ...) -> Feedback:
     """Feedback on your answer to an exercise, shown when this is a cell's last line."""
     name = str(name)
     if name not in KEYS:
-        advice = "Its key isn't loaded. Run the collapsed cell just above, then this one again."
+        advice = "Its key isn't loaded. Click the exercise's text, and press Shift + Enter twice."
         return Feedback(name, "unclear", advice)
     try:
         return Feedback(name, *KEYS[name].judge(answer))
@@ -118,6 +121,9 @@ def call(function: Callable[..., Any], arguments: tuple) -> Any:
         with np.errstate(all="ignore"):
             return function(*arguments)
     except Exception as error:
+        if len(arguments) == 1 and np.ndim(arguments[0]) == 1:
+            with suppress(Exception):  # it may be written for one number at a time, with `math`
+                return np.array([function(value) for value in arguments[0]])
         frames = traceback.extract_tb(error.__traceback__)[1:]  # past this frame, into theirs
         line = f"\nin the line: {frames[0].line}" if frames and frames[0].line else ""
         raise WrongForm(f"Your function raised {type(error).__name__}: {error}{line}") from None

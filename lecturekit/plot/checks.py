@@ -106,6 +106,7 @@ def influence(
         scatter(ax, fit, h, r, by)
         right, top = min(1.12 * h[np.isfinite(r)].max(), 1), max(3, 1.1 * np.nanmax(np.abs(r)))
         ax.set(xlim=(0, right), ylim=(-top, top))
+        ax.locator_params(axis="x", nbins=4)  # small leverages make long labels
         cook_contours(ax, fit.p, right)
         cook = fit.cooks_distance.to_numpy()
         label_extremes(ax, fit, h, r, cook - max(4 / fit.n, np.nanmax(cook) / 4))

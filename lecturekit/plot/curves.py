@@ -66,7 +66,7 @@ def fit(
         else:
             ax.plot(x, y_hat, "_", color=INK, markeredgewidth=1)
         if extend is None:  # a reciprocal can run off to infinity; keep the data in view
-            low, high = np.clip(ax.get_ylim(), y.min() - np.ptp(y) / 2, y.max() + np.ptp(y) / 2)
+            low, high = np.clip(ax.get_ylim(), y.min() - np.ptp(y) / 2, y.max() + np.ptp(y))
             ax.set_ylim(low, high)
         label_extremes(ax, fit, x, y, surprise(fit.standardized_residuals.to_numpy()))
         name_axes(ax, f"fitted {name}" if against is None else words(fit, against), name)

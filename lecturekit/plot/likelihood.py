@@ -33,6 +33,7 @@ def profile(
     with panel(ax) as (figure, ax):
         ax.plot(lambdas, height(lambdas), color=INK)
         ax.set_xlim(np.min(lambdas), np.max(lambdas))
+        ax.ticklabel_format(useOffset=False)
         ends = np.clip([low, high], -profile.reach, profile.reach)
         ax.axvspan(*ends, color=BLUE, alpha=0.15, linewidth=0)
         ax.axvline(best, color=BLUE, linewidth=1)

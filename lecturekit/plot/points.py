@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.transforms import Bbox
 from scipy import special
 
 from ..errors import LecturekitError, listing, rows
@@ -100,28 +101,26 @@ def label_extremes(ax: Axes, fit: Fit, x: np.ndarray, y: np.ndarray, excess: np.
     """Write the row's label beside the few points whose `excess` is largest and above zero."""
     excess = np.where(np.isfinite(x + y), np.nan_to_num(excess), 0)
     chosen = [i for i in np.argsort(-excess, kind="stable")[:5] if excess[i] > 0]
-    (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
-    across, up = (x - left) / (right - left), (y - bottom) / (top - bottom)
-    while chosen:  # points that would overprint share one label
+    ax.autoscale_view()
+    spots = ax.transData.transform(np.c_[x[chosen], y[chosen]]) * 72 / ax.figure.dpi  # in points
+    at = dict(zip(chosen, spots, strict=True))
+    room = Bbox(ax.bbox.get_points() * 72 / ax.figure.dpi).padded(6)
+    taken = [Bbox([spot - 2, spot + 2]) for spot in spots]
+    while chosen:  # points that overprint share one label
         first = chosen[0]
-        near = [
-            i
-            for i in chosen
-            if abs(across[i] - across[first]) < 0.14 and abs(up[i] - up[first]) < 0.07
-        ]
+        near = [i for i in chosen if np.abs(at[i] - at[first]).max() < 6]
         chosen = [i for i in chosen if i not in near]
-        near.sort(key=lambda i: across[i])
-        side = -1 if across[near[-1]] > 0.72 else 1
-        anchor = near[0] if side < 0 else near[-1]
-        label = ax.annotate(
-            span_of(fit.design.data.index[near]),
-            (x[anchor], y[anchor]),
-            (6 * side, 0),
-            textcoords="offset points",
-        )
+        text = span_of(fit.design.data.index[sorted(near)])
+        half = np.array([2.8 * len(text), 6])
+        for offset in (half + 9) * [[1, 0], [-1, 0], [0, 0.7], [0, -0.7]]:
+            box = Bbox([at[first] + offset - half, at[first] + offset + half])
+            if room.count_contains(box.corners()) == 4 and not box.count_overlaps(taken):
+                label = ax.annotate(text, (x[first], y[first]), offset, textcoords="offset points")
+                label.set(ha="center", va="center", fontsize=8.5, in_layout=False)
+                taken.append(box)
+                break
         if fit.n > 5000:  # among faint dots, a lone one would be missed
             ax.plot(x[near], y[near], "o", color=INK, markersize=3, scalex=False, scaley=False)
-        label.set(ha="left" if side > 0 else "right", va="center", fontsize=8.5, in_layout=False)
 
 
 def span_of(labels: pd.Index) -> str:

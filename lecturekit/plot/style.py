@@ -1,5 +1,6 @@
 """The course's one look, and figures that show themselves once in a notebook."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
@@ -16,7 +17,7 @@ BLUE, RED, GREEN, PURPLE, ORANGE = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "
 INK, GREY = "#222222", "#707070"
 COLOURS = [BLUE, RED, GREEN, PURPLE, ORANGE, GREY]
 MARKERS = "o^sDvP"  # so that colour is never the only cue
-DPI = 144  # sharp on a dense screen, where it is shown at 96 to the inch
+DPI = int(os.environ.get("LECTUREKIT_DPI", 144))  # sharp on a dense screen, which shows 96
 
 STYLE: Any = {
     "axes.prop_cycle": plt.cycler(color=COLOURS),
@@ -74,16 +75,18 @@ class CourseFigure(Figure):
         # 256 colours look the same, and make a saved lesson a third of the size.
         Image.open(drawn).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(png, "png")
         plt.close(self)  # or the end of the cell would show it a second time
-        shown = {"image/png": png.getvalue(), "text/plain": f"<Figure: {self.describe()}>"}
-        display(shown, raw=True, metadata={"image/png": {"width": round(96 * self.get_figwidth())}})
+        shown = {"image/png": png.getvalue(), "text/plain": f"<Figure: {describe(self)}>"}
+        about = {"width": round(96 * self.get_figwidth()), "alt": describe(self)}
+        display(shown, raw=True, metadata={"image/png": about})
 
-    def describe(self) -> str:
-        """The panels in words, for a reader who can't see them."""
-        parts = []
-        for ax in self.axes:
-            labels = " against ".join(filter(None, [ax.get_ylabel(), ax.get_xlabel()]))
-            parts.append(": ".join(filter(None, [ax.get_title("left"), labels])))
-        return "; ".join(filter(None, parts))
+
+def describe(figure: Figure) -> str:
+    """The panels in words, for a reader who can't see them."""
+    parts = []
+    for ax in figure.axes:
+        labels = " against ".join(filter(None, [ax.get_ylabel(), ax.get_xlabel()]))
+        parts.append(": ".join(filter(None, [ax.get_title("left").strip(), labels])))
+    return "; ".join(filter(None, parts))
 
 
 def panels(rows: int = 1, columns: int = 1, **options: Any) -> tuple[Figure, Any]:
@@ -91,7 +94,7 @@ def panels(rows: int = 1, columns: int = 1, **options: Any) -> tuple[Figure, Any
 
     >>> fig, (left, right) = lk.plot.panels(1, 2, sharey=True)
     """
-    size = (6.2, 3.7) if rows * columns == 1 else (9, 0.5 + 2.9 * rows - 0.4 * (columns > 2))
+    size = (6.2, 3.7) if rows * columns == 1 else (9, 1.4 + 2 * rows - 0.4 * (columns > 2))
     options.setdefault("figsize", size)
     with styled():
         return plt.subplots(rows, columns, FigureClass=CourseFigure, **options)
@@ -112,7 +115,7 @@ def panel(ax: Axes | None) -> Iterator[tuple[Figure | None, Axes]]:
 
 def heading(ax: Axes, title: str, hint: str = "") -> None:
     """A title, and under it what to look for."""
-    ax.set_title(title, pad=17 if hint else 6, parse_math=False)
+    ax.set_title(title, y=1, pad=17 if hint else 6, parse_math=False)
     if hint:
         note = ax.annotate(
             hint, (0, 1), (0, 5), xycoords="axes fraction", textcoords="offset points"

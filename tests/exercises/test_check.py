@@ -1,3 +1,4 @@
+import math
 from fractions import Fraction
 
 import numpy as np
@@ -133,4 +134,16 @@ def test_a_blank_gets_a_prompt(blank):
 
 
 def test_a_missing_key_says_what_to_run():
-    assert "collapsed cell" in lk.check("no such exercise", 1).message
+    assert "Shift + Enter twice" in lk.check("no such exercise", 1).message
+
+
+def test_other_forms_that_students_use(small):
+    test = lk.wald(lk.ols("y ~ x", small), "x")
+    lk.exercise("t", test.statistic)
+    assert lk.check("t", test).status == "right"
+    lk.exercise("t", 37.7)
+    assert lk.check("t", "37.7%").status == "right"
+    assert lk.check("t", 37.2).status == "wrong" and "close" in lk.check("t", 37.2).message
+    lk.exercise("t", np.sqrt, inputs=lambda rng: (rng.uniform(size=4),))
+    assert lk.check("t", math.sqrt).status == "right"
+    assert lk.check("t", math.exp).status == "wrong"
