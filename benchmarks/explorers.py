@@ -1,37 +1,79 @@
-"""A step of a slider, beside the same panels drawn as a new figure.
+"""A step of each explorer in the kernel, beside interactive_output redrawing the same panels.
 
 Run: python benchmarks/explorers.py
 """
 
-from io import BytesIO
 from itertools import cycle
 
-from matplotlib.figure import Figure
+import ipywidgets as widgets
+import matplotlib.pyplot as plt
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.capture import capture_output
 from timing import race
 
 import lecturekit as lk
 from lecturekit.plot.style import styled
 
 
-def slide(name: str, explorer: lk.explore.Explorer, control: str, values: list[float]) -> None:
-    positions = cycle(values)
+def usual_way(explorer: lk.explore.Explorer, name: str, control: widgets.Widget) -> widgets.Output:
+    """The explorer's panels, as a new figure whenever `control` moves."""
+
+    def show(value: object) -> None:
+        with styled():
+            figure = plt.figure(figsize=explorer.figure.get_size_inches(), dpi=explorer.figure.dpi)
+            explorer.draw(figure)(**explorer.values | {name: value})
+            figure.set_layout_engine("constrained")  # as every new figure in the course has
+            for artist in figure.findobj(lambda artist: artist.get_animated()):
+                artist.set_animated(False)
+            plt.show()
+
+    return widgets.interactive_output(show, {"value": control})
+
+
+def slide(label: str, explorer: lk.explore.Explorer, name: str, values: list, target: int) -> None:
+    twin = widgets.ValueWidget(value=values[-1])
+    with capture_output() as shown:
+        usual_way(explorer, name, twin)
+    assert "image/png" in shown.outputs[-1].data, "the usual way drew nothing"
+    ours, theirs = cycle(values), cycle(values)
 
     def step() -> None:
-        explorer.controls[control].value = next(positions)
+        explorer.controls[name].value = next(ours)
 
     def redraw() -> None:
-        with styled():
-            figure = Figure(explorer.figure.get_size_inches(), explorer.figure.dpi)
-            explorer.draw(figure)(**explorer.values)
-            figure.savefig(BytesIO(), format="png")
+        with capture_output():
+            twin.value = next(theirs)
 
-    race(name, step, redraw, rounds=20, target=10)
+    race(label, step, redraw, rounds=15, target=target)
 
 
 if __name__ == "__main__":
+    shell = InteractiveShell.instance()
+    shell.enable_gui = lambda gui=None: None  # a kernel has an event loop; this shell needs none
+    shell.enable_matplotlib("inline")
+    explore, cars = lk.explore, lk.load("cars")
     electric = lk.ols("demand ~ usage", lk.load("electric"))
-    cars = lk.ols("city_distance ~ engine_size + curb_weight + fuel", lk.load("cars"))
-    print(f"{'':52}{'one step':>12}{'new figure':>13}")
-    for data, fit, by in [("electric", electric, "usage"), ("cars", cars, "curb_weight")]:
-        slide(f"lambda, {data}", lk.explore.boxcox(fit), "power", [-1, -0.5, 0, 0.5, 1])
-        slide(f"weights, {data}", lk.explore.weights(fit, by), "k", [0.5, 1, 1.5, 2, 0])
+    windmill = lk.ols("dc_output ~ wind_speed", lk.load("windmill"))
+    several = lk.ols("city_distance ~ engine_size + curb_weight + fuel", cars)
+    print(f"{'':52}{'one step':>12}{'usual way':>13}")
+    for data, fit, by in [("electric", electric, "usage"), ("cars", several, "curb_weight")]:
+        slide(f"lambda, {data}", explore.boxcox(fit), "power", [-1, -0.5, 0, 0.5, 1], 10)
+        slide(f"weights, {data}", explore.weights(fit, by), "k", [0.5, 1, 1.5, 2, 0], 10)
+    largest = explore.error_laws(), explore.sandwich()
+    largest[0].set(n=200)
+    largest[1].set(n=500)
+    for label, explorer, name, values in [
+        ("slope", explore.slope(windmill), "b", [0.1, 0.2, 0.3]),
+        ("polynomial", explore.polynomial(windmill, 15), "degree", [2, 4, 6]),
+        ("influence", explore.influence(), "across", [2, 10, 18]),
+        ("car_model", explore.car_model(cars), "size", ["cubic", "log", "linear"]),
+        ("error_laws, 200 rows", largest[0], "law", ["t, 3 df", "skew-normal", "Laplace"]),
+        ("sandwich, 500 rows", largest[1], "k", [1, 2, 3]),
+        ("stabilize", explore.stabilize(), "transformation", ["√y", "log y", "1/y"]),
+        ("power", explore.power(windmill), "alpha", [0.5, 0, -1]),
+        ("wrong_weights", explore.wrong_weights(), "assumed", [1, 2, 3]),
+        ("autocorrelation", explore.autocorrelation(), "rho", [0.3, 0.6, 0.9]),
+        ("median_mean", explore.median_mean(), "sigma", [0.5, 1, 1.5]),
+        ("your_data", explore.your_data(), "scale", ["√y", "log y", "as it is"]),
+    ]:
+        slide(label, explorer, name, values, 3)

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from ..estimators.models import ar1
 from ..estimators.simulation import simulate
 from ..plot.style import BLUE, GREY, RED, heading, name_axes
-from .frame import Explorer, Update, slider
+from .frame import Explorer, Update, number, slider
 from .panels import coverage_panel, line
 
 REPLICATIONS = 4000
@@ -51,4 +51,5 @@ def autocorrelation(seed: int = 0) -> Explorer:
         return update
 
     controls = {"rho": slider("correlation ρ", 0, -0.9, 0.9, 0.05, width=470)}
-    return Explorer("coverage under AR(1) errors", controls, draw, height=3.4)
+    presets = {number(rho, 1): {"rho": rho} for rho in (-0.7, 0.3, 0.7, 0.9)}
+    return Explorer("coverage under AR(1) errors", controls, draw, presets, height=3.4)

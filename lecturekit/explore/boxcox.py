@@ -68,7 +68,7 @@ def boxcox(fit: Fit, shift: float = 0.0) -> Explorer:
     presets |= {"best λ": round(best, 2)} if abs(best) <= 2 else {}
     return Explorer(
         f"the Box–Cox power λ for {fit.formula}",
-        {"power": slider("power λ", 1, -2, 2, 0.05, width=470)},
+        {"power": slider("power λ", 1, -2, 2, 0.05, width=400)},
         draw,
         {label: {"power": power} for label, power in presets.items()},
         height=5.0,
@@ -84,7 +84,7 @@ def fit_panel(ax: Axes, fit: Fit) -> Show:
         ax.set_xlim(padded(y, 0.12))
         ax.axline((y.mean(), y.mean()), slope=1, color=GREY, linewidth=1)
         name_axes(ax, f"fitted {name}", name)
-        heading(ax, "Fit, transformed back", "a cross marks a point beyond the axes")
+        heading(ax, "Fit, transformed back")
         show = points(ax, fit.n)
         return lambda beta, s, way: show(way.back_interval(*[fit.design.X @ beta] * 2)[0], y)
 

@@ -6,6 +6,7 @@ from matplotlib.figure import Figure
 
 from ..estimators.columns import check_table
 from ..estimators.models import ols
+from ..plot.checks import normal_quantiles
 from ..plot.points import BOXED
 from ..plot.style import BLUE, GREEN, GREY, RED, heading, name_axes
 from .frame import Explorer, Update, menu, number, tick
@@ -49,11 +50,11 @@ def car_model(cars: pd.DataFrame) -> Explorer:
         name_axes(data, "fitted city distance (km/L)", "city distance (km/L)")
         heading(data, "Observed against fitted")
         residual_axes(scatter, [-4, 4], "fitted value (SDs from its mean)", "Residuals", reach=6)
-        show_qq = qq_panel(quantiles, len(y), reach=6)
+        qq_panel(quantiles, len(y), reach=6)
         layers = []
         for name, rows, colour, shape in kinds:
             data.plot([], [], shape, color=colour, label=name)
-            layers.append((rows, [points(ax, len(y), colour, shape) for ax in (data, scatter)]))
+            layers.append((rows, [points(ax, len(y), colour, shape) for ax in figure.axes]))
         data.legend(loc="upper left", handletextpad=0.1, **BOXED)
 
         def update(response: str, size: str, weight: str, fuel: bool, two: bool) -> str:
@@ -61,10 +62,11 @@ def car_model(cars: pd.DataFrame) -> Explorer:
             fit = ols(f"{RESPONSES[response]} ~ {' + '.join(filter(None, terms)) or 1}", cars)
             fitted, r = fit.fitted.to_numpy(), fit.standardized_residuals.to_numpy()
             y_hat, z = fit.scale.back(fitted), z_scores(fitted)
-            for rows, (show_data, show_residuals) in layers:
+            expected = normal_quantiles(len(r))[r.argsort().argsort()]
+            for rows, (show_data, show_residuals, show_qq) in layers:
                 show_data(y_hat[rows], y[rows])
                 show_residuals(z[rows], r[rows])
-            show_qq(r)
+                show_qq(expected[rows], r[rows])
             worst = int(np.nanargmax(np.abs(r)))
             return (
                 f"{fit.formula}\nR² on the original scale is {number(fit.r_squared_original, 3)}. "

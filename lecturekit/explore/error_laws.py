@@ -1,7 +1,5 @@
 """The explorer for errors that aren't normal."""
 
-from functools import cache
-
 import numpy as np
 from matplotlib.figure import Figure
 from scipy import special
@@ -18,7 +16,7 @@ LAWS = {
     "t, 3 df": ("t", 3),
     "normal": ("normal", 0),
 }
-REPLICATIONS = 10_000
+REPLICATIONS = 8000
 
 
 def error_laws(seed: int = 0) -> Explorer:
@@ -28,7 +26,6 @@ def error_laws(seed: int = 0) -> Explorer:
     <Explorer: errors that aren't normal>
     """
 
-    @cache
     def run(law: str, n: int, far: bool) -> tuple[np.ndarray, np.ndarray, list[float], float]:
         x = np.linspace(0, 1, n) ** 3  # lopsided, or the errors' skew would cancel in the slope
         x[-1] += far * 2 * np.sqrt(n)

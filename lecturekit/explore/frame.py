@@ -1,6 +1,7 @@
 """The frame that every explorer shares: controls, a picture, and a sentence about the picture."""
 
 from collections.abc import Callable
+from functools import partial
 from html import escape
 from typing import Any
 
@@ -9,7 +10,7 @@ from matplotlib.figure import Figure
 
 from ..errors import LecturekitError
 from ..estimators.display import plain_html
-from ..plot.style import DPI, styled
+from ..plot.style import BLUE, DPI, describe, styled
 from .screen import Screen, with_notice
 
 # Given the controls' values by name, moves the animated artists and says what they now show.
@@ -23,8 +24,6 @@ class Explorer(widgets.VBox):
     `draw` puts the fixed parts on a figure, once, and returns the function that moves the rest.
     `presets` become buttons, each of which sets some of the controls.
     """
-
-    fixed_axes = True
 
     def __init__(
         self,
@@ -45,13 +44,21 @@ class Explorer(widgets.VBox):
         self.refresh()
         for control in controls.values():
             control.observe(self.refresh, "value")
-        self.presets = (presets or {}) | {"Reset": self.values}
-        buttons = [self.button(label, values) for label, values in self.presets.items()]
-        bar = [*controls.values(), widgets.HBox(buttons)]
+        self.presets, self.opening = presets or {}, self.values
+        actions = {label: partial(self.set, **values) for label, values in self.presets.items()}
+        self.buttons = widgets.HBox(
+            [*map(button, actions, actions.values()), button("Reset", self.reset)]
+        )
+        preset = [
+            i for i, name in enumerate(controls) if any(name in p for p in self.presets.values())
+        ]
+        bar = list(controls.values())
+        bar.insert(max(preset, default=len(bar)) + 1, self.buttons)  # beside what they move
         super().__init__(
             [widgets.HBox(bar, layout={"flex_flow": "row wrap"}), self.picture, self.caption],
             layout={"max_width": "864px"},
         )
+        self.add_class("lk-explorer")  # for the slides' style sheet
 
     @property
     def values(self) -> dict[str, Any]:
@@ -67,34 +74,30 @@ class Explorer(widgets.VBox):
             self.busy = False
         self.refresh()
 
+    def reset(self) -> None:
+        self.set(**self.opening)
+
     def refresh(self, _change: object = None) -> None:
         if self.busy:
             return
         try:
-            if self.fixed_axes:
+            with styled():
                 sentence = self.update(**self.values)
-            else:
-                with styled():
-                    sentence = self.update(**self.values)
-                    self.screen = Screen(self.figure)
-            self.picture.value = self.screen.png()
+                self.picture.value = self.screen.png()
         except Exception as error:  # Jupyter would only log it, and leave the last picture up
             self.say(f"This setting can't be drawn. {error}", drawn=False)
             if not isinstance(error, LecturekitError):
                 raise
         else:
+            if any(a.get_gid() == "beyond" and len(a.get_xdata()) for a in self.screen.moving):
+                sentence += " A cross is a point beyond the axes."
             self.say(sentence, drawn=True)
 
     def say(self, sentence: str, drawn: bool) -> None:
-        self.drawn = drawn
+        self.drawn, self.sentence = drawn, sentence
         self.picture.layout.display = None if drawn else "none"
         text = escape(sentence).replace("\n", "<br>")
         self.caption.value = plain_html(f'<div style="line-height: 1.45">{text}</div>')
-
-    def button(self, label: str, values: dict[str, Any]) -> widgets.Button:
-        button = widgets.Button(description=label, layout={"width": "auto"})
-        button.on_click(lambda _: self.set(**values))
-        return button
 
     def __repr__(self) -> str:
         return f"<Explorer: {self.title}>"
@@ -104,12 +107,19 @@ class Explorer(widgets.VBox):
         bundle = super()._repr_mimebundle_(**options) | {"text/plain": repr(self)}
         if self.picture.value:
             bundle["image/png"] = with_notice(bytes(self.picture.value), NOTICE)
-        return bundle, {"image/png": {"width": 864}}
+        words = f"The explorer for {self.title}. {describe(self.figure)}. {self.sentence}"
+        return bundle, {"image/png": {"width": 864, "alt": words}}
+
+
+def button(label: str, action: Callable[[], None]) -> widgets.Button:
+    made = widgets.Button(description=label, layout={"width": "auto"})
+    made.on_click(lambda _: action())
+    return made
 
 
 def slider(label: str, value: float, low: float, high: float, step: float, width: int = 400) -> Any:
     kind = widgets.IntSlider if isinstance(step, int) else widgets.FloatSlider
-    return kind(value, min=low, max=high, step=step, **look(label, f"{width}px"))
+    return kind(value, min=low, max=high, step=step, **look(label, f"{width}px", handle_color=BLUE))
 
 
 def menu(label: str, options: Any, value: Any = None) -> widgets.Dropdown:
@@ -121,9 +131,10 @@ def tick(label: str, value: bool) -> widgets.Checkbox:
     return widgets.Checkbox(value=value, indent=False, **look(label, "max-content"))
 
 
-def look(label: str, width: str) -> dict[str, Any]:
+def look(label: str, width: str, **style: str) -> dict[str, Any]:
     layout = {"width": width, "margin": "2px 14px 2px 0"}
-    return {"description": label, "style": {"description_width": "initial"}, "layout": layout}
+    style["description_width"] = "initial"
+    return {"description": label, "style": style, "layout": layout}
 
 
 def number(value: float, decimals: int = 2) -> str:
@@ -132,4 +143,6 @@ def number(value: float, decimals: int = 2) -> str:
 
 
 def steps(label: str, options: list[Any], value: Any, width: int = 300) -> widgets.SelectionSlider:
-    return widgets.SelectionSlider(options=options, value=value, **look(label, f"{width}px"))
+    return widgets.SelectionSlider(
+        options=options, value=value, **look(label, f"{width}px", handle_color=BLUE)
+    )

@@ -19,12 +19,14 @@ def median_mean(seed: int = 0) -> Explorer:
 
     def draw(figure: Figure) -> Update:
         data, law = figure.subplots(1, 2)
-        data.plot(x, median, color=RED, label="median: the fit, transformed back")
+        data.plot(x, median, color=RED, label="median")
         mean = line(data, "--", color=GREEN, label="mean")
         data.set(xlim=(-0.2, 10.2), ylim=(0, 50))
-        data.legend(loc="upper left").get_lines()[1].set_animated(False)
+        data.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderaxespad=0).get_lines()[
+            1
+        ].set_animated(False)
         name_axes(data, "x", "y")
-        heading(data, "Data from a log-linear model", "a cross marks a point beyond the axes")
+        heading(data, "Lognormal data")
         law.axvline(1, color=RED)
         law.set(xlim=(0, 4.5), ylim=(0, 2.1))
         name_axes(law, "y ÷ its median", "density")
@@ -49,4 +51,7 @@ def median_mean(seed: int = 0) -> Explorer:
         return update
 
     controls = {"sigma": slider("σ on the log scale", 0.2, 0.2, 1.5, 0.05, width=470)}
-    return Explorer("the median and the mean of a lognormal response", controls, draw, height=3.4)
+    presets = {f"{sigma:g}": {"sigma": sigma} for sigma in (0.5, 1, 1.5)}
+    return Explorer(
+        "the median and the mean of a lognormal response", controls, draw, presets, height=3.4
+    )

@@ -36,7 +36,7 @@ def padded(values: Any, share: float = 0.06) -> tuple[float, float]:
 def points(ax: Axes, n: int, colour: str = BLUE, shape: str = "o") -> Show:
     """Moving points. One that leaves the axes stays on their edge, as a black cross."""
     inside = line(ax, marker=shape, color=colour, **dots(n))
-    outside = line(ax, "x", color=INK, markeredgewidth=1.4, clip_on=False)
+    outside = line(ax, "x", color=INK, markeredgewidth=1.4, clip_on=False, gid="beyond")
 
     def show(x: np.ndarray, y: np.ndarray) -> None:
         x_in, y_in = np.clip(x, *ax.get_xlim()), np.clip(y, *ax.get_ylim())

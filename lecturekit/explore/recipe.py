@@ -19,11 +19,12 @@ WEIGHTS = {"equal": "", "1/x": "1/{}", "1/x²": "1/{}^2", "x (a count)": "{}"}
 @dataclass(frozen=True)
 class Recipe:
     response: str
-    scale: str
     terms: dict[str, str]  # each predictor, and its key in TERMS
+    scale: str
     weights: str
     by: str
     errors: str
+    against: str  # a column to plot the residuals against; empty for the fitted values
 
     def fit(self, data: pd.DataFrame, scale: str | None = None) -> Fit:
         formula, rule = self.formula(scale or self.scale), self.rule()
@@ -49,6 +50,7 @@ class Recipe:
             f"fit = {call(self.scale)}{robust}",
         ]
         lines += ["lk.plot.diagnostics(fit)", "lk.plot.fit(fit)"]
+        lines += [f"lk.plot.residuals(fit, against={self.against!r})"] if self.against else []
         plain = "fit" if self.scale == "as it is" else call("as it is")
         return "\n".join([*lines, *profiled * [f"lk.plot.profile({plain})"], "fit"])
 

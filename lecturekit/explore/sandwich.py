@@ -1,7 +1,5 @@
 """The explorer for standard errors under unequal variances."""
 
-from functools import cache
-
 import numpy as np
 from matplotlib.figure import Figure
 
@@ -22,7 +20,6 @@ def sandwich(seed: int = 2) -> Explorer:
     <Explorer: coverage under unequal variances>
     """
 
-    @cache
     def run(k: float, n: int) -> tuple[np.ndarray, np.ndarray, list[float]]:
         x = np.exp(0.45 * normal_quantiles(n))  # a long right tail, like most measured sizes
         sd = np.sqrt(x**k / np.mean(x**k))
@@ -54,4 +51,6 @@ def sandwich(seed: int = 2) -> Explorer:
         "k": slider("variance ∝ xᵏ, with k", 0, -3, 4, 0.5),
         "n": steps("rows n", [10, 20, 50, 100, 200, 500], 50),
     }
-    return Explorer("coverage under unequal variances", controls, draw, height=3.4)
+    presets = {"funnel": {"k": 2, "n": 50}, "funnel, many rows": {"k": 2, "n": 500}}
+    presets |= {"no funnel, few rows": {"k": 0, "n": 10}}
+    return Explorer("coverage under unequal variances", controls, draw, presets, height=3.4)

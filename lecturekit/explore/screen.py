@@ -3,6 +3,7 @@
 from functools import cache
 from io import BytesIO
 from itertools import permutations
+from typing import Any
 
 import numpy as np
 from matplotlib import font_manager
@@ -13,6 +14,8 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from ..plot.style import BLUE, GREEN, GREY, INK, PURPLE, RED
 
+NOTICE_SHARE = 0.04  # the height of the notice on a still, as a share of its width
+
 
 class Screen:
     """Keeps a finished figure as a backdrop. Artists made with animated=True are drawn over it."""
@@ -22,7 +25,7 @@ class Screen:
         self.canvas.draw()
         self.backdrop = self.canvas.copy_from_bbox(figure.bbox)
         moving = figure.findobj(lambda artist: artist.get_animated())
-        self.moving = sorted(moving, key=lambda artist: artist.get_zorder())
+        self.moving: list[Any] = sorted(moving, key=lambda artist: artist.get_zorder())
 
     def png(self) -> bytes:
         self.canvas.restore_region(self.backdrop)
@@ -35,12 +38,19 @@ class Screen:
 
 def with_notice(png: bytes, notice: str) -> bytes:
     """The picture with a line of text above it."""
-    picture = ImageOps.expand(Image.open(BytesIO(png)).convert("RGB"), (0, 52, 0, 0), "white")
+    picture = Image.open(BytesIO(png)).convert("RGB")
+    band = round(NOTICE_SHARE * picture.width)
+    picture = ImageOps.expand(picture, (0, band, 0, 0), "white")
     pen = ImageDraw.Draw(picture)
-    pen.rectangle((0, 0, picture.width, 42), fill="#e6f0f7")
-    font = ImageFont.truetype(font_manager.findfont("DejaVu Sans"), 19)
-    pen.text((14, 21), notice, fill=INK, font=font, anchor="lm")
+    pen.rectangle((0, 0, picture.width, 0.8 * band), fill="#e6f0f7")
+    font = ImageFont.truetype(font_manager.findfont("DejaVu Sans"), 0.37 * band)
+    pen.text((0.27 * band, 0.4 * band), notice, fill=INK, font=font, anchor="lm")
     return encode(picture.quantize(palette=palette(), dither=Image.Dither.NONE), effort=9)
+
+
+def without_notice(png: bytes) -> bytes:
+    picture = Image.open(BytesIO(png))
+    return encode(picture.crop((0, round(NOTICE_SHARE * picture.width), *picture.size)), effort=9)
 
 
 def encode(picture: Image.Image, effort: int) -> bytes:

@@ -55,8 +55,8 @@ def stabilize(seed: int = 0) -> Explorer:
         heading(cloud, "Transformed values about their mean", "40 draws at each mean")
         show_cloud = points(cloud, len(x))
         curve.axhline(1, color=GREY, linewidth=0.8)
-        curve.set(yscale="log", xlim=cloud.get_xlim(), ylim=(1 / 60, 2000))
-        ticks = [0.1, 1, 10, 100, 1000]
+        curve.set(yscale="log", xlim=cloud.get_xlim(), ylim=(1 / 50, 100))
+        ticks = [0.1, 1, 10, 100]
         curve.set_yticks(ticks, map(str, ticks))
         curve.minorticks_off()
         name_axes(curve, "mean of y", "variance ÷ typical variance")

@@ -55,10 +55,12 @@ def weights(fit: Fit, by: str | None = None) -> Explorer:
         show_residuals = points(scatter, fit.n)
         se.plot(ks, errors[:, 0], color=RED, label="classical")
         se.plot(ks, errors[:, 1], "--", color=GREEN, label="sandwich (HC3)")
-        se.set(xlim=(-1, 3), ylim=(0, 1.1 * np.nanmax(errors)))
-        se.legend(loc="lower center", ncols=2)
+        se.set(xlim=(-1, 3), ylim=(0, 1.5 * np.nanmax(errors)))
+        se.legend(loc="upper center", ncols=2, borderaxespad=0, borderpad=0)
         name_axes(se, "power k", "standard error")
-        heading(se, f"Standard error of {design.names[j]}", "curves: with the ringed weight × 1")
+        heading(
+            se, f"Precision of the slope on {design.names[j]}", "curves: with the ringed weight × 1"
+        )
         here = marker(se), marker(se, GREEN)
 
         def update(k: float, point: int, times: float) -> str:
@@ -72,9 +74,10 @@ def weights(fit: Fit, by: str | None = None) -> Explorer:
             rings[0].set_data([x[i]], [design.y[i]])
             rings[1].set_data([x[i]], [np.clip(r[i], -4, 4)])
             for dot, value in zip(here, ses, strict=True):
-                dot.set_data([k], [min(value, se.get_ylim()[1])])
+                top = 0.8 * se.get_ylim()[1]  # under the key; an arrow says "higher than this"
+                dot.set(data=([k], [min(value, top)]), marker="^" if value > top else "o")
             return (
-                f"With k = {number(k, 1)} the {design.names[j]} coefficient is "
+                f"With k = {number(k, 1)} the slope is "
                 f"{significant(wls.beta[j])} (OLS: {significant(ols.beta[j])}), with standard "
                 f"error {significant(ses[0], 3)} (sandwich: {significant(ses[1], 3)}).\n"
                 f"The ringed point, row {design.data.index[i]}, has {w[i] / w.sum():.1%} of the "
@@ -88,7 +91,7 @@ def weights(fit: Fit, by: str | None = None) -> Explorer:
         "k": slider("power k in w = x⁻ᵏ", 0, -1, 3, 0.1, width=470),
         "point": slider("ringed point, from the left", start, 1, fit.n, 1, width=370),
         "times": widgets.FloatLogSlider(
-            1, min=-2, max=2, step=0.1, **look("its weight ×", "290px")
+            1, min=-2, max=2, step=0.1, **look("its weight ×", "290px", handle_color=BLUE)
         ),
     }
     presets = {label: {"k": k} for k, label in enumerate(["equal", "1/x", "1/x²"])}

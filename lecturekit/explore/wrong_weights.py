@@ -57,4 +57,6 @@ def wrong_weights(seed: int = 0) -> Explorer:
         "true": slider("true variance ∝ xᵏ, with k", 2, 0, 4, 0.25, width=380),
         "assumed": slider("weights x⁻ᵏ, with k", 0, 0, 4, 0.25, width=350),
     }
-    return Explorer("assumed against true weights", controls, draw, height=3.4)
+    cases = {"halfway": (2, 1), "right": (2, 2), "too strong": (2, 4), "needless": (0, 2)}
+    presets = {label: {"true": a, "assumed": b} for label, (a, b) in cases.items()}
+    return Explorer("assumed against true weights", controls, draw, presets, height=3.4)

@@ -1,131 +1,138 @@
 """The explorer for a table of the reader's own."""
 
-import ast
+from functools import partial
 from html import escape
 from textwrap import fill
 from typing import Any
 
 import ipywidgets as widgets
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from .. import plot
-from ..errors import LecturekitError, check_choice
+from ..errors import LecturekitError
 from ..estimators.boxcox import boxcox
-from ..estimators.display import plain_html
+from ..estimators.display import plain_html, table
 from ..estimators.fit import Fit
 from ..estimators.sandwich import KINDS
+from ..plot.checks import RESIDUAL
 from ..plot.style import GREY
-from ..tables import load, read_table
-from .frame import Explorer, Update, look, menu
+from ..tables import load
+from .frame import Explorer, Update, menu, number
+from .picker import Picker
 from .recipe import SCALES, TERMS, WEIGHTS, Recipe
 
 LEFT_OUT = "left out"
-CODE_STYLE = "white-space: pre-wrap; line-height: 1.4; border-left: 4px solid #888; padding: 0.6em"
 MOST_COLUMNS = 60  # a menu for each; more would bury the picture
+CODE_STYLE = "white-space: pre-wrap; line-height: 1.4; border-left: 4px solid #888; padding: 0.6em"
+MARGINS = {"left": 0.085, "right": 0.98, "bottom": 0.09, "top": 0.91, "wspace": 0.4, "hspace": 0.58}
+# Each panel's title, and whichever of its x and y labels never change.
+WORDS = [
+    ("Fit", "", ""),
+    ("Mean", "", RESIDUAL),
+    ("Variance", "", f"|{RESIDUAL}|"),
+    ("Normality", "normal quantile", RESIDUAL),
+    ("Influence", "leverage", RESIDUAL),
+    ("Box–Cox", "power λ", "log-likelihood"),
+]
+WRAP = {"flex_flow": "row wrap"}
 
 
 class YourData(Explorer):
-    """Its axes depend on the data, so it draws a whole new picture for each choice."""
-
-    fixed_axes = False
+    """Its axes depend on the data, so whole panels move, and only their words stay."""
 
     def __init__(self, name: str) -> None:
-        self.upload = widgets.FileUpload(description="Upload a file", layout={"width": "150px"})
-        self.path = text_box("or name one", "survey.xlsx")
-        self.options = text_box("reading options", "only if asked for")
-        self.table, self.listing = widgets.HTML(), widgets.HTML()
-        self.table.add_class("jp-RenderedHTMLCommon")  # the notebook's own style for tables
-        self.predictors = widgets.HBox(layout={"flex_flow": "row wrap"})
-        self.forms: dict[str, widgets.Dropdown] = {}
-        self.source: Any = None
-        self.problem = self.code = ""
+        self.picker = Picker(self.read)
+        self.overview, self.table, self.listing = (widgets.HTML() for _ in range(3))
+        self.predictors = widgets.HBox(layout=WRAP)
+        self.code = ""
         controls = {
             "response": menu("response", []),
             "scale": menu("on the scale", list(SCALES)),
             "errors": menu("standard errors", list(KINDS)),
+            "against": menu("residuals against", []),
             "weights": menu("weights", list(WEIGHTS)),
             "by": menu("where x is", []),
         }
         self.controls, self.busy = controls, True
         self.adopt(load(name), f"lk.load({name!r})")
-        super().__init__("your own data", controls, self.start, height=5.4)
-        files = widgets.HBox(
-            [self.upload, self.path, self.options], layout={"flex_flow": "row wrap"}
-        )
-        bar = widgets.HBox(list(controls.values()), layout={"flex_flow": "row wrap"})
-        self.children = [
-            files,
-            bar,
-            self.predictors,
-            self.picture,
-            self.caption,
-            self.table,
-            self.listing,
-        ]
-        for control in (self.upload, self.path, self.options):
-            control.observe(self.read, "value")
+        super().__init__("your own data", controls, self.start, height=5.2)
+        *first, weights, by = controls.values()
+        bar = widgets.HBox([*first, widgets.HBox([weights, by]), self.buttons], layout=WRAP)
+        self.menus = widgets.VBox([bar, self.predictors])
+        above, below = [self.picker, self.overview], [self.table, self.listing]
+        self.children = [*above, self.menus, self.picture, self.caption, *below]
+        for part in above + below:
+            part.add_class("off-slide")
+        for part in (self.overview, self.table):
+            part.add_class("jp-RenderedHTMLCommon")  # the notebook's own style for tables
 
     def adopt(self, data: pd.DataFrame, reading: str) -> None:
-        """Fill the menus from a table: the last numeric column, on the first."""
+        """Fill the menus from a table: the last column of numbers, on the first."""
         self.data, self.reading = data, reading
         numeric = list(data.select_dtypes("number").dropna(axis=1, how="all"))
-        for key, default in [("response", numeric[-1:]), ("by", numeric[:1])]:
+        measured = [name for name in numeric if not counts_rows(data[name])]
+        measured = measured if len(measured) > 1 else numeric
+        for key, default in [("response", measured[-1:]), ("by", measured[:1])]:
             self.controls[key].options = numeric
             self.controls[key].value = next(iter(default), None)
+        self.controls["against"].options = [("fitted values", ""), *((n, n) for n in numeric)]
+        self.controls["against"].value = ""
         self.forms = {
             name: menu("", [LEFT_OUT, *(TERMS if name in numeric else ["factor"])])
             for name in list(data)[:MOST_COLUMNS]
         }
         for name, form in self.forms.items():
-            form.value = "as it is" if name in numeric[:-1][:1] else LEFT_OUT
+            form.value = "as it is" if name in measured[:-1][:1] else LEFT_OUT
             form.observe(self.refresh, "value")
         self.boxes = {name: widgets.HBox([label(name), form]) for name, form in self.forms.items()}
         self.predictors.children = [label("predictors:"), *self.boxes.values()]
+        self.overview.value = overview(data)
 
-    def read(self, change: Any) -> None:
-        if change.owner is self.upload and self.upload.value:
-            self.source = self.upload.value[0]
-        elif change.owner is self.path and self.path.value.strip():
-            self.source = self.path.value.strip().strip("\"'")  # as "Copy as path" gives it
-        if self.source is None:
-            return
-        self.busy = True
+    def read(self) -> None:
         try:
-            options = keywords(self.options.value)
-            name = self.source if isinstance(self.source, str) else self.source["name"]
-            arguments = [repr(name), *(f"{key}={value!r}" for key, value in options.items())]
-            self.adopt(read_table(self.source, **options), f"lk.read_table({', '.join(arguments)})")
-            self.problem = ""
+            data, reading = self.picker.read()
         except LecturekitError as error:
-            self.problem = f"{error} (Type an option in the box “reading options”.)"
-        self.set(scale="as it is", weights="equal")
+            self.menus.layout.display = "none"
+            self.overview.value = self.table.value = self.listing.value = self.code = ""
+            advice = "Options go in the box “reading options”; press Enter after them."
+            self.say(f"This file can't be read yet. {error}\n{advice}", drawn=False)
+        else:
+            self.menus.layout.display, self.busy = None, True
+            self.adopt(data, reading)
+            self.set(scale="as it is", weights="equal")
+
+    def reset(self) -> None:
+        self.busy = True
+        self.adopt(self.data, self.reading)
+        self.set(scale="as it is", weights="equal", errors="classical")
 
     def start(self, figure: Figure) -> Update:
-        def update(response: str, scale: str, errors: str, weights: str, by: str) -> str:
+        figure.set_layout_engine("none")  # laying it out afresh would double the time of each step
+        for ax, words in zip(figure.subplots(2, 3, gridspec_kw=MARGINS).flat, WORDS, strict=True):
+            frame_panel(figure, ax, *words)
+        figure.axes[-1].set_yticks([])  # only differences in the log-likelihood mean anything
+
+        def update(response: str, **choices: str) -> str:
             self.table.value = self.listing.value = self.code = ""
-            if self.problem:
-                raise LecturekitError(self.problem)
-            self.controls["by"].disabled = weights == "equal"
+            self.controls["by"].disabled = choices["weights"] == "equal"
             for name, box in self.boxes.items():
                 box.layout.display = "none" if name == response else None
-            terms = {
-                n: f.value for n, f in self.forms.items() if f.value != LEFT_OUT and n != response
-            }
-            recipe = Recipe(response, scale, terms, weights, by, errors)
+            forms = {name: form.value for name, form in self.forms.items() if name != response}
+            recipe = Recipe(response, {n: f for n, f in forms.items() if f != LEFT_OUT}, **choices)
             self.fit = recipe.fit(self.data)
             profiled = draw_panels(figure, self.fit, recipe, self.data)
             self.code = recipe.code(self.reading, profiled)
             self.table.value = self.fit._repr_html_()
             self.listing.value = plain_html(f'<pre style="{CODE_STYLE}">{escape(self.code)}</pre>')
-            advice = (
-                ""
-                if isinstance(self.source, str | None)
-                else " It needs the file beside the notebook."
+            cook, extra = self.fit.cooks_distance, len(self.data.columns) - MOST_COLUMNS
+            return (
+                f"Row {cook.idxmax()} has the largest Cook's distance, {number(cook.max())}. "
+                "In the influence panel it is ½ on the dotted curves and 1 on the dashed."
+                + f" The last {extra} columns have no menu; add them in the code."
+                * (extra > 0)
             )
-            extra = len(self.data.columns) - MOST_COLUMNS
-            advice += f" The last {extra} columns have no menu; add them in the code." * (extra > 0)
-            return f"The code under the table makes this view: paste it into a cell.{advice}"
 
         return update
 
@@ -143,39 +150,60 @@ def your_data(name: str = "crime") -> Explorer:
 
 def draw_panels(figure: Figure, fit: Fit, recipe: Recipe, data: pd.DataFrame) -> bool:
     """The fit, its diagnostics and its profile. Says whether there could be a profile."""
-    figure.clear()
-    axes = figure.subplots(2, 3).ravel()
-    panels: list[Any] = [plot.fit, plot.residuals, plot.spread, plot.qq, plot.influence]
-    titles = ["Fit", "Mean", "Variance", "Normality", "Influence"]
-    for ax, panel, title in zip(axes, panels, titles, strict=False):
-        panel(fit, ax=ax, title=title)
+    axes = [wiped(ax) for ax in figure.axes]
+    mean = partial(plot.residuals, against=recipe.against or None)
+    panels: list[Any] = [plot.fit, mean, plot.spread, plot.qq, plot.influence]
+    for ax, panel in zip(axes, panels, strict=False):
+        panel(fit, ax=ax, title=" ")
     try:
         profile = boxcox(recipe.fit(data, "as it is"))
-        plot.profile(profile, ax=axes[5], title="Box–Cox")
+        plot.profile(profile, ax=axes[5], title=" ")
     except LecturekitError as error:
-        axes[5].clear()
-        axes[5].axis("off")
-        axes[5].text(0, 1, fill(str(error), 36, max_lines=10), va="top", color=GREY, size=9)
+        ax = wiped(axes[5])
+        ax.set_axis_off()
+        reason = fill(str(error), 34, max_lines=10, break_long_words=False)
+        ax.text(0, 1, reason, va="top", color=GREY, size=9, transform=ax.transAxes)
         return False
     return True
 
 
-def keywords(text: str) -> dict[str, Any]:
-    """Options typed as in a call to read_table. They are read as plain values, never run."""
-    try:
-        call = ast.parse(f"f({text})", mode="eval").body
-        if not isinstance(call, ast.Call) or call.args:
-            raise ValueError(text)
-        options = {str(word.arg): ast.literal_eval(word.value) for word in call.keywords}
-    except (SyntaxError, ValueError, TypeError):
-        raise LecturekitError("Write the options as in decimal=',', skip=[2].") from None
-    for key in options:
-        check_choice("option", key, read_table.__kwdefaults__ or {})
-    return options
+def frame_panel(figure: Figure, ax: Axes, title: str, x_words: str, y_words: str) -> None:
+    """Drawing text is slow, so the words that stay go into the backdrop."""
+    write = partial(figure.text, transform=ax.transAxes)
+    write(0, 1.14, title, size=11, weight="bold")
+    write(0.5, -0.16, x_words, ha="center", va="top")
+    write(-0.24, 0.5, y_words, ha="right", va="center", rotation=90)
+    for axis, words, place in [
+        (ax.xaxis, x_words, (0.5, -0.16)),
+        (ax.yaxis, y_words, (-0.24, 0.5)),
+    ]:
+        axis.set_label_coords(*place)
+        axis.label.set_visible(not words)
+    ax.locator_params(nbins=3)
+    ax.set_animated(True)
 
 
-def text_box(description: str, example: str) -> widgets.Text:
-    return widgets.Text(placeholder=example, continuous_update=False, **look(description, "320px"))
+def wiped(ax: Axes) -> Axes:
+    """Like ax.clear(), but it keeps the ticks, which are slow to make."""
+    for artist in filter(None, [*ax.lines, *ax.collections, *ax.patches, *ax.texts, ax.legend_]):
+        artist.remove()
+    ax.set_axis_on()
+    ax.relim()
+    ax.autoscale()
+    return ax
+
+
+def counts_rows(column: pd.Series) -> bool:
+    return bool(column.diff().iloc[1:].eq(1).all() and column.iloc[0] in (0, 1))
+
+
+def overview(data: pd.DataFrame) -> str:
+    """Enough about each column to spot a misread, or a code such as −99."""
+    columns = {"missing": data.isna().sum(), "distinct values": data.nunique()}
+    columns |= {kind: getattr(data, kind)(numeric_only=True) for kind in ["min", "median", "max"]}
+    shown = table(pd.DataFrame(columns, data.columns).astype(object).fillna(""), "", [], digits=4)
+    heading = f"The table as it was read: {len(data):,} rows"
+    return f"<details><summary>{heading}</summary>{shown._repr_html_()}</details>"
 
 
 def label(text: str) -> widgets.HTML:

@@ -43,7 +43,7 @@ def settings(control):
 
 
 def buttons(explorer):
-    return {b.description: b for b in explorer.children[0].children[-1].children}
+    return {b.description: b for b in explorer.buttons.children}
 
 
 def test_every_explorer_is_tested():
@@ -68,7 +68,7 @@ def test_every_control_changes_the_picture(name):
     for label, button in buttons(explorer).items():
         button.click()
         assert explorer.drawn
-        assert {k: explorer.values[k] for k in explorer.presets[label]} == explorer.presets[label]
+        assert explorer.presets.get(label, explorer.opening).items() <= explorer.values.items()
     assert bytes(explorer.picture.value) == start  # Reset is last, and leaves no trace behind
 
 
