@@ -7,8 +7,10 @@ dependencies:
   - formulaic>=1.2
   - ipython>=8.20
   - ipywidgets>=8.1
+  - jupyter-server-mathjax>=0.2.6
   - jupyterlab>=4.4
   - matplotlib-base>=3.10
+  - nbconvert-core>=7.16
   - numpy>=2.0
   - openpyxl>=3.1
   - pandas>=2.3
@@ -20,4 +22,6 @@ dependencies:
   - pytest>=8.4
   - pip
   - pip:
+      - jupyterlab-slideshow>=0.3.4
+      - playwright>=1.45
       - -e .

@@ -2,34 +2,20 @@
 
 import argparse
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from importlib.resources import files
 from pathlib import Path
 
 from . import lab, workspace
 from .errors import LecturekitError
 
+Options = argparse.Namespace
+FOLDER = "lecturekit-course"
+STOP = "To stop it, save your work and press Ctrl+C twice here."
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(
-        prog="lecturekit", description="A course on what to do when a linear model fails."
-    )
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    command = commands.add_parser(
-        "start",
-        help="open the course in JupyterLab",
-        description="Copy the lessons and data to a working folder and open JupyterLab there. "
-        "Files already in the folder are never overwritten.",
-    )
-    command.add_argument(
-        "folder",
-        nargs="?",
-        default="lecturekit-course",
-        metavar="DIR",
-        help="the working folder (default: %(default)s)",
-    )
-    command.add_argument("--no-launch", action="store_true", help="only copy the files")
-    command.set_defaults(run=start)
-    options = parser.parse_args(arguments)
+    options = parser().parse_args(arguments)
     # A console that can't show a folder's name shouldn't stop the course from opening.
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
@@ -38,11 +24,83 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except LecturekitError as error:
         print(f"lecturekit: {error}", file=sys.stderr)
         return 1
+    except OSError as error:
+        mend = "Name a file or folder that you may use, and close it in any other program."
+        print(f"lecturekit: {error.filename}: {error.strerror}. {mend}", file=sys.stderr)
+        return 1
     return 0
 
 
-def start(options: argparse.Namespace) -> None:
-    folder = Path(options.folder).expanduser()
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(
+        prog="lecturekit", description="A course on what to do when a linear model fails."
+    )
+    commands = top.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(run: Callable[[Options], None]) -> Callable[..., object]:
+        words = run.__doc__ or ""
+        sub = commands.add_parser(run.__name__, help=words.partition("\n")[0], description=words)
+        sub.set_defaults(run=run)
+        return sub.add_argument
+
+    add = command(start)
+    add("folder", nargs="?", default=FOLDER, type=path, metavar="DIR", help=f"default: {FOLDER}")
+    add("--no-launch", action="store_true", help="only copy the files")
+    where = f"the folder with your lessons (default: this one if it has any, else {FOLDER})"
+    add = command(present)
+    add("lesson", metavar="LESSON", help="a lesson's number, such as 08, or any notebook's path")
+    add("--folder", type=path, help=where)
+    add = command(export)
+    add("target", type=path, metavar="DIR", help="where to write the pages")
+    add("--no-solutions", action="store_true", help="leave out the worked solutions")
+    add("--folder", type=path, help=where)
+    return top
+
+
+def path(text: str) -> Path:
+    return Path(text).expanduser()
+
+
+def start(options: Options) -> None:
+    """Open the course in JupyterLab.
+
+    The lessons and data are copied to a working folder. Files there are never overwritten.
+    """
+    fill(options.folder)
+    if not options.no_launch:
+        print(f"Opening JupyterLab. {STOP}")
+        lab.launch(options.folder / workspace.FIRST_LESSON)
+
+
+def present(options: Options) -> None:
+    """Open a lesson as slides."""
+    notebook = path(options.lesson)
+    if not (notebook.suffix == ".ipynb" and notebook.is_file()):
+        folder = working_folder(options)
+        if not workspace.lessons(folder):
+            fill(folder)
+        notebook = workspace.find_lesson(options.lesson, folder)
+    print(f"Presenting {notebook.resolve()}. Shift+R runs all its cells. {STOP}")
+    lab.present(notebook)
+
+
+def export(options: Options) -> None:
+    """Write the course as HTML pages, to read or print offline."""
+    from .export import write_pages  # nbconvert is slow to import
+
+    folder = working_folder(options)
+    if not options.folder and not workspace.lessons(folder):
+        folder = Path(str(files("lecturekit.notebooks")))
+    print(f"Reading the lessons in {folder.resolve()}")
+    index = write_pages(folder, options.target, solutions=not options.no_solutions)
+    print(f"Open {index.resolve()}")
+
+
+def working_folder(options: Options) -> Path:
+    return options.folder or (Path() if workspace.lessons(Path()) else Path(FOLDER))
+
+
+def fill(folder: Path) -> None:
     try:
         report = workspace.fill(folder)
     except OSError as error:
@@ -58,6 +116,3 @@ def start(options: argparse.Namespace) -> None:
         print(f"{name} was here already, and differs from the course's file of that name.")
     if report.outdated or report.foreign:
         print("Yours is untouched. To get the new one, rename yours and run this command again.")
-    if not options.no_launch:
-        print("Opening JupyterLab. To stop it, save your work and press Ctrl+C twice here.")
-        lab.launch(folder, workspace.FIRST_LESSON)

@@ -1,14 +1,71 @@
 """JupyterLab, started for one person on this machine."""
 
+import json
 import os
 import secrets
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from urllib.parse import quote
 
 from .tables.limits import MAX_BYTES
 
+DECK_EXTENSIONS = ("jupyterlab-slideshow", "@deathbeds/")
+FIRST_SLIDE = ["notebook:extend-marked-cells-top", "notebook:deselect-all"]
+DECK_KEYS = {
+    "Shift R": ("apputils:run-all-enabled", {"commands": ["notebook:run-all-cells", *FIRST_SLIDE]}),
+    "Home": ("apputils:run-all-enabled", {"commands": FIRST_SLIDE}),
+    "PageDown": ("deck:go", {"direction": "down", "alternate": "forward"}),  # what a clicker sends
+    "PageUp": ("deck:go", {"direction": "up", "alternate": "back"}),
+}
 
-def launch(folder: Path, notebook: str) -> None:
-    """Serve `folder` on loopback, behind a fresh token, and open `notebook` in the browser."""
+
+def launch(notebook: Path) -> None:
+    """Open a notebook, with the slideshow left out: it would remember having been switched on."""
+
+    def without_decks(_handler: object, page: dict[str, Any]) -> dict[str, Any]:
+        kept = (
+            e for e in page["federated_extensions"] if not e["name"].startswith(DECK_EXTENSIONS)
+        )
+        return page | {"federated_extensions": list(kept)}
+
+    server = prepare(notebook.parent, f"/lab/tree/{quote(notebook.name)}")
+    server.web_app.settings["page_config_hook"] = without_decks
+    server.start()
+
+
+def present(notebook: Path) -> None:
+    """Open a notebook as slides, under settings that last only as long as the lecture."""
+    selector = ".jp-Deck .jp-Notebook.jp-mod-commandMode:not(.jp-mod-readWrite) :focus"
+    shortcuts = [
+        {"keys": [key], "command": command, "args": args, "selector": selector}
+        for key, (command, args) in DECK_KEYS.items()
+    ]
+    settings = {
+        "jupyterlab-slideshow/plugin": {"active": True},
+        "@jupyterlab/shortcuts-extension/shortcuts": {"shortcuts": shortcuts},
+        "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"},
+        "@jupyterlab/apputils-extension/notification": {"fetchNews": "false"},
+    }
+    os.environ.setdefault("LECTUREKIT_DPI", "200")  # enough for a projector 1920 pixels wide
+    with TemporaryDirectory() as private:
+        for name, values in settings.items():
+            path = Path(private, f"{name}.jupyterlab-settings")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(json.dumps(values), encoding="utf-8")
+        server = prepare(
+            notebook.parent,
+            f"/lab/tree/{quote(notebook.name)}",
+            f"--LabApp.user_settings_dir={private}",
+            f"--LabApp.workspaces_dir={private}",
+            "--LabApp.custom_css=True",
+        )
+        server.web_app.settings["static_custom_path"][:] = [str(Path(__file__).parent / "slides")]
+        server.start()
+
+
+def prepare(folder: Path, page: str, *options: str) -> Any:
+    """A server for `folder` on loopback, behind a fresh token, that opens `page` in the browser."""
     # Use this environment's kernel, even if the user has another that is also called python3.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
     from jupyterlab.labapp import LabApp
@@ -22,11 +79,12 @@ def launch(folder: Path, notebook: str) -> None:
             "--ServerApp.allow_root=True",  # in a container, root is often the only user
             # A wheel turns this on through lecturekit.json; an editable install can't.
             "--ServerApp.jpserver_extensions=lecturekit.stills=True",
-            f"--LabApp.default_url=/lab/tree/{notebook}",
+            f"--LabApp.default_url={page}",
+            *options,
         ]
     )
     # Or the link that it prints, for when no browser opens, would have its token blanked out.
     server.identity_provider.token_generated = True
     # An upload arrives as one message, and a message over Jupyter's 10 MB is dropped unseen.
     server.web_app.settings["websocket_max_message_size"] = 10 * MAX_BYTES
-    server.start()
+    return server

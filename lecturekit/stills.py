@@ -8,13 +8,16 @@ from typing import Any
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
+def is_explorer(data: dict) -> bool:
+    return "".join(data.get("text/plain", "")).startswith("<Explorer: ")
+
+
 def keep_stills(model: dict, **_: Any) -> None:
     if model.get("type") != "notebook":
         return
     for cell in (model.get("content") or {}).get("cells", []):
         for output in cell.get("outputs", []):
-            data = output.get("data", {})
-            if "".join(data.get("text/plain", "")).startswith("<Explorer: "):
+            if is_explorer(data := output.get("data", {})):
                 data.pop(WIDGET, None)
 
 

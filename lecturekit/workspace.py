@@ -6,7 +6,9 @@ from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
 
-from .errors import LecturekitError
+import nbformat
+
+from .errors import LecturekitError, unknown
 
 # Each file's SHA-256 as it was copied. That tells a newer lesson from a student's own changes.
 RECORD = ".lecturekit.json"
@@ -47,6 +49,29 @@ def fill(folder: Path) -> Report:
             report.outdated.append(name)
     write(folder / RECORD, json.dumps({"format": 1, "copied": record}, indent=1).encode())
     return report
+
+
+def lessons(folder: Path) -> list[Path]:
+    return sorted(folder.glob("[0-9][0-9]_*.ipynb"))
+
+
+def find_lesson(name: str, folder: Path) -> Path:
+    """A lesson by its number, as in "8" or "08", or by its file's name."""
+    ours = course_files()
+    # A copy that was renamed to keep it, such as 08_old.ipynb, comes after the lesson itself.
+    for path in sorted(lessons(folder), key=lambda path: path.name not in ours):
+        if name.zfill(2) in (path.name[:2], path.stem, path.name):
+            return path
+    raise unknown("lesson", name, (path.stem for path in lessons(folder)))
+
+
+def read(path: Path) -> nbformat.NotebookNode:
+    try:
+        return nbformat.reads(path.read_text("utf-8-sig"), as_version=4)
+    except (ValueError, AttributeError, KeyError, TypeError, nbformat.ValidationError):
+        raise LecturekitError(
+            f"{path.name} isn't a Jupyter notebook. Open it in JupyterLab and save it again."
+        ) from None
 
 
 def read_record(path: Path) -> dict[str, str]:

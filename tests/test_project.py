@@ -15,7 +15,8 @@ MODULES = [m.name for m in pkgutil.walk_packages(lk.__path__, "lecturekit.") if 
 
 def test_conda_and_pip_name_the_same_dependencies():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    text = (ROOT / "environment.yml").read_text("utf-8").replace("-base", "")
+    text = (ROOT / "environment.yml").read_text("utf-8")
+    text = re.sub("-(base|core)>", ">", text)  # conda's builds without Qt and pandoc
     assert set(re.findall(r"- (\S+>=\S+)", text)) == {
         "python" + project["requires-python"],
         *project["dependencies"],

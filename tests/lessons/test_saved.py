@@ -22,6 +22,16 @@ def test_its_explorers_are_saved_as_stills(cells):
     assert shown and all("image/png" in data and WIDGET not in data for data in shown)
 
 
+def test_it_is_a_deck_with_a_question_before_each_explorer(cells):
+    kinds = [cell.metadata.slideshow.slide_type for cell in cells]
+    assert kinds[0] == "slide" and set(kinds) == {"slide", "fragment", "skip"}
+    shown = [cell for cell, kind in zip(cells, kinds, strict=True) if kind != "skip"]
+    assert not any({"key", "answer", "solution"} & set(c.metadata.get("tags", [])) for c in shown)
+    for explorer in (cell for cell in cells if cell.source.startswith("lk.explore.")):
+        assert explorer.metadata.slideshow.slide_type == "slide"
+        assert "**Predict first.**" in shown[shown.index(explorer) - 1].source
+
+
 def test_its_links_lead_somewhere(path, cells):
     text = "".join(cell.source for cell in cells if cell.cell_type == "markdown")
     links = re.findall(

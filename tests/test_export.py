@@ -1,0 +1,77 @@
+import re
+from urllib.parse import unquote
+
+import nbformat
+import pytest
+
+from lecturekit import lab, workspace
+from lecturekit.cli import main
+
+
+@pytest.fixture
+def course(tmp_path, monkeypatch):
+    """A working folder cut down to two lessons, and the current folder above it."""
+    monkeypatch.chdir(tmp_path)
+    workspace.fill(folder := tmp_path / "lecturekit-course")
+    for path in workspace.lessons(folder)[2:]:
+        path.unlink()
+    return folder
+
+
+def test_the_pages_are_linked_described_and_free_of_keys(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert main(["export", "é pages"]) == 0
+    pages = list((tmp_path / "é pages").glob("*.html"))
+    assert len(pages) == 17
+    for path in pages:
+        html = path.read_text("utf-8")
+        for link in re.findall(r'(?:href|src)="(?!data:|#|https?:)([^"?]+)', html):
+            assert (path.parent / unquote(link)).is_file(), (path.name, link)
+        assert not re.search(r'src="https?:', html)
+        assert html.count("<img") == len(re.findall(r'alt="[^"]{20,}"', html))
+        assert "The key to exercise" not in html and "Not answered yet" not in html
+        assert ('alt="The explorer for' in html) == path.name[0].isdigit()
+
+
+def test_solutions_can_be_left_out(course):
+    page = course.parent / "out" / "01_least_squares.html"
+    for flags, count in [([], 4), (["--no-solutions"], 0)]:
+        assert main(["export", "out", *flags]) == 0
+        html = page.read_text("utf-8")
+        assert (html.count("<summary>Solution"), html.count("<summary>Hint")) == (count, 4)
+        assert ("From 6.7 to 13.8" in html) == bool(count)
+
+
+def test_the_instructors_own_version_is_exported(course):
+    notebook = workspace.read(path := course / workspace.FIRST_LESSON)
+    notebook.cells[0].source = "# Mine & <b>\n\nMy own welcome."
+    nbformat.write(notebook, path)
+    main(["export", "out"])
+    assert "My own welcome" in (course.parent / "out/00_start_here.html").read_text("utf-8")
+    assert "Mine &amp; &lt;b&gt;" in (course.parent / "out/index.html").read_text("utf-8")
+
+
+def test_another_file_is_never_overwritten(course, capsys):
+    (mine := course.parent / "index.html").write_bytes(b"my home page")
+    assert main(["export", "."]) == 1
+    assert mine.read_bytes() == b"my home page" and "overwritten" in capsys.readouterr().err
+    assert list(course.parent.glob("*.html")) == [mine]
+
+
+@pytest.mark.parametrize("content", [b"", b"[]", b"{}", b"\xff\xfe", b'{"nbformat": 4}'])
+def test_a_damaged_lesson_is_named(course, capsys, content):
+    (course / "05_mine.ipynb").write_bytes(content)
+    assert main(["export", "out"]) == 1
+    assert "05_mine.ipynb isn't a Jupyter notebook" in capsys.readouterr().err
+
+
+def test_present_finds_a_lesson_however_it_is_named(course, monkeypatch, capsys):
+    opened, lesson = [], course / "01_least_squares.ipynb"
+    monkeypatch.setattr(lab, "present", lambda path: opened.append(path.resolve()))
+    (course / "01_a_backup.ipynb").touch()
+    for name in ["1", "01", lesson.stem, lesson.name, str(lesson)]:
+        assert main(["present", name]) == 0
+    monkeypatch.chdir(course)
+    assert main(["present", "1"]) == 0
+    assert opened == [lesson.resolve()] * 6
+    assert main(["present", "99"]) == 1 and "01_least_squares" in capsys.readouterr().err
