@@ -8,7 +8,7 @@ from .estimators.fit import Fit
 from .estimators.hypotheses import anova, breusch_pagan, lack_of_fit, wald
 from .estimators.models import ar1, gls, ols, wls
 from .estimators.simulation import Simulation, simulate
-from .exercises import check, exercise
+from .exercises import check, exercise, my_data, ready, report
 from .tables import load, read_table
 
 __all__ = [
@@ -27,9 +27,12 @@ __all__ = [
     "gls",
     "lack_of_fit",
     "load",
+    "my_data",
     "ols",
     "plot",
     "read_table",
+    "ready",
+    "report",
     "simulate",
     "wald",
     "wls",

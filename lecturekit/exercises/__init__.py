@@ -1,5 +1,7 @@
-"""Self-checks. The exercises themselves, with their answers, are in the lessons."""
+"""Self-checks, and a student's side of an assignment. The questions are in the notebooks."""
 
 from .check import Feedback, check, exercise
+from .report import ready, report
+from .sealed import my_data
 
-__all__ = ["Feedback", "check", "exercise"]
+__all__ = ["Feedback", "check", "exercise", "my_data", "ready", "report"]

@@ -14,6 +14,8 @@ from ..estimators.display import plain_html
 from .answers import Match, WrongForm, is_blank, match
 
 Inputs = Callable[[np.random.Generator], tuple]
+NEAR_MISS = "Rounded so far, it could be right or a near miss. Give more digits."
+UNKNOWN = "That isn't the answer, or a slip that this check knows. Try the hint."
 VERDICTS = {
     "blank": ("Not answered yet.", "#888888"),
     "right": ("Right.", "#009E73"),
@@ -51,24 +53,9 @@ class Key:
         if any(map(is_blank, given)):
             return "blank", "Put your answer in place of the three dots, and run the cell again."
 
-        def likeness(reference: Any, tolerance: float = self.tolerance) -> Match:
-            pairs = zip(given, self.values(reference), strict=True)
-            return min(match(a, b, 0 if self.inputs else tolerance) for a, b in pairs)
-
-        right, known = likeness(self.right), {}
-        for message, mistake in self.mistakes.items():
-            known[message] = likeness(mistake)
-        nearest = max(known, key=lambda message: known[message], default="")
-        wrong = known.get(nearest, Match.NO)
-        if right > wrong:
-            return "right", ""
-        if wrong > right:
-            return "mistake", nearest
-        if right:
-            return "unclear", "Rounded so far, it could be right or a near miss. Give more digits."
-        if likeness(self.right, tolerance=0.02):
-            return "wrong", "That is close. Keep more digits as you work, or look for a small slip."
-        return "wrong", "That isn't the answer, or a slip that this check knows. Try the hint."
+        mistakes = {message: self.values(mistake) for message, mistake in self.mistakes.items()}
+        tolerance = 0 if self.inputs else self.tolerance
+        return compare(given, self.values(self.right), mistakes, tolerance)
 
     def values(self, answer: Any) -> list[Any]:
         """The answer itself or, for a function, what it returns on three fresh inputs."""
@@ -77,6 +64,28 @@ class Key:
         if not callable(answer):
             raise WrongForm("This asks for a function. Pass its name, with no brackets after it.")
         return [call(answer, self.inputs(np.random.default_rng(seed))) for seed in range(3)]
+
+
+def compare(
+    given: list[Any], right: list[Any], mistakes: dict[str, list[Any]], tolerance: float
+) -> tuple[str, str]:
+    """A status and a message, for a self-check and a graded answer alike."""
+
+    def likeness(reference: list[Any], tolerance: float = tolerance) -> Match:
+        return min(match(a, b, tolerance) for a, b in zip(given, reference, strict=True))
+
+    known = {message: likeness(mistake) for message, mistake in mistakes.items()}
+    nearest = max(known, key=lambda message: known[message], default="")
+    to_right, to_wrong = likeness(right), known.get(nearest, Match.NO)
+    if to_right > to_wrong:
+        return "right", ""
+    if to_wrong > to_right:
+        return "mistake", nearest
+    if to_right:
+        return "unclear", NEAR_MISS
+    if tolerance and likeness(right, tolerance=0.02):
+        return "wrong", "That is close. Keep more digits as you work, or look for a small slip."
+    return "wrong", UNKNOWN
 
 
 KEYS: dict[str, Key] = {}
