@@ -16,6 +16,8 @@ dependencies:
   - pandas>=2.3
   - pillow>=11
   - scipy>=1.15
+  # For grading
+  - nbgrader>=0.9.5
   # For the tests
   - hypothesis>=6.100
   - nbval>=0.11

@@ -4,13 +4,16 @@ import argparse
 import sys
 from collections.abc import Callable, Sequence
 from importlib.resources import files
+from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from . import lab, workspace
-from .errors import LecturekitError
+from .errors import LecturekitError, check_between
 
 Options = argparse.Namespace
 FOLDER = "lecturekit-course"
+COURSE = "lecturekit-grading"
 STOP = "To stop it, save your work and press Ctrl+C twice here."
 
 
@@ -28,6 +31,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         mend = "Name a file or folder that you may use, and close it in any other program."
         print(f"lecturekit: {error.filename}: {error.strerror}. {mend}", file=sys.stderr)
         return 1
+    except KeyboardInterrupt:
+        print("\nlecturekit: stopped. Run the same command to carry on.", file=sys.stderr)
+        return 130
     return 0
 
 
@@ -54,6 +60,21 @@ def parser() -> argparse.ArgumentParser:
     add("target", type=path, metavar="DIR", help="where to write the pages")
     add("--no-solutions", action="store_true", help="leave out the worked solutions")
     add("--folder", type=path, help=where)
+
+    add = command(assign)
+    add("source", type=path, metavar="SOURCE.ipynb", help="the instructor's version")
+    add("--roster", type=path, required=True, metavar="FILE", help="the class list")
+    add("--encoding", default="utf-8", help="the roster's, if it isn't UTF-8")
+    course = {"type": path, "default": COURSE, "metavar": "DIR", "help": f"default: {COURSE}"}
+    add("--course", **course)
+    add = command(grade)
+    add("name", metavar="NAME", help="the assignment: its notebook's name, without .ipynb")
+    add("submissions", nargs="?", type=path, metavar="SUBMISSIONS", help="a zip or a folder")
+    add("--course", **course)
+    add("--timeout", type=float, default=30, metavar="SECONDS", help="for a cell (default: 30)")
+    add("--no-sandbox", action="store_true", help="let students' code do whatever you can")
+    add = command(mark)
+    add("--course", **course)
     return top
 
 
@@ -94,6 +115,54 @@ def export(options: Options) -> None:
     print(f"Reading the lessons in {folder.resolve()}")
     index = write_pages(folder, options.target, solutions=not options.no_solutions)
     print(f"Open {index.resolve()}")
+
+
+def assign(options: Options) -> None:
+    """Make an assignment's hand-out, with its own data for each student."""
+    course = open_course(options)
+    from .grading import handout, roster
+
+    students = roster.read_roster(options.roster, options.encoding)
+    folder = handout.assign(options.source, students, course)
+    print(f"Hand out the two files in {folder}")
+    print(f"Each student types their ID, which looks like {students[0].id!r}.")
+    print(f"Keep the rest of {course.root} private, and back it up.")
+
+
+def grade(options: Options) -> None:
+    """Grade a class's submissions, and write the marks and the feedback.
+
+    Without SUBMISSIONS, only the files are written again, from the gradebook.
+    """
+    course, name = open_course(options), options.name.removesuffix(".ipynb")
+    from .grading import grade, reports
+
+    check_between("--timeout", options.timeout, 0, 86_400, "30")
+    if options.submissions:
+        grade.grade(name, options.submissions, course, options.timeout, not options.no_sandbox)
+    print(f"The marks are in {reports.write_reports(name, course)}")
+    print(f"The feedback is in {course.root / course.layout.feedback_directory}")
+    print("To mark the written answers that are pending, run: lecturekit mark")
+
+
+def mark(options: Options) -> None:
+    """Mark written answers in nbgrader's formgrader."""
+    course = open_course(options)
+    from .grading import reports
+
+    course.assignment(next(iter(course.assignments()), ""))  # refuses a folder that has none
+    print("Opening the formgrader. When you have finished, press Ctrl+C twice here.")
+    lab.formgrader(course.root)
+    for name in course.assignments():
+        print(f"The marks are in {reports.write_reports(name, course)}")
+
+
+def open_course(options: Options) -> Any:
+    if not find_spec("nbgrader"):
+        raise LecturekitError('This needs nbgrader. In the checkout, run: pip install ".[grading]"')
+    from .grading.course import Course
+
+    return Course(options.course)
 
 
 def working_folder(options: Options) -> Path:

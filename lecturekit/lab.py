@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from .tables.limits import MAX_BYTES
 
-DECK_EXTENSIONS = ("jupyterlab-slideshow", "@deathbeds/")
+FOR_INSTRUCTORS = ("jupyterlab-slideshow", "@deathbeds/", "@jupyter/nbgrader")
 FIRST_SLIDE = ["notebook:extend-marked-cells-top", "notebook:deselect-all"]
 DECK_KEYS = {
     "Shift R": ("apputils:run-all-enabled", {"commands": ["notebook:run-all-cells", *FIRST_SLIDE]}),
@@ -25,7 +25,7 @@ def launch(notebook: Path) -> None:
 
     def without_decks(_handler: object, page: dict[str, Any]) -> dict[str, Any]:
         kept = (
-            e for e in page["federated_extensions"] if not e["name"].startswith(DECK_EXTENSIONS)
+            e for e in page["federated_extensions"] if not e["name"].startswith(FOR_INSTRUCTORS)
         )
         return page | {"federated_extensions": list(kept)}
 
@@ -62,6 +62,11 @@ def present(notebook: Path) -> None:
         )
         server.web_app.settings["static_custom_path"][:] = [str(Path(__file__).parent / "slides")]
         server.start()
+
+
+def formgrader(course: Path) -> None:
+    os.chdir(course)  # where nbgrader looks for its settings
+    prepare(course, "/formgrader/gradebook").start()
 
 
 def prepare(folder: Path, page: str, *options: str) -> Any:

@@ -1,3 +1,5 @@
+import os
+
 import matplotlib
 import matplotlib.pyplot as plt
 import pandas as pd
@@ -5,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 import lecturekit as lk
+from lecturekit.grading import sandbox
 
 matplotlib.use("agg")
 settings.register_profile("seeded", derandomize=True, max_examples=30, deadline=None, database=None)
@@ -55,3 +58,10 @@ def refused():
         )
 
     return expecting
+
+
+@pytest.fixture(scope="session")
+def bubblewrap():
+    if not sandbox.available():
+        stop = pytest.fail if os.environ.get("LECTUREKIT_SKIP_NOTHING") else pytest.skip
+        stop("Grading in the sandbox needs Linux, and `bwrap` on PATH.")

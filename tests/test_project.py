@@ -20,7 +20,8 @@ def test_conda_and_pip_name_the_same_dependencies():
     assert set(re.findall(r"- (\S+>=\S+)", text)) == {
         "python" + project["requires-python"],
         *project["dependencies"],
-        *project["optional-dependencies"]["test"],
+        *project["optional-dependencies"]["grading"],
+        *project["optional-dependencies"]["test"][1:],  # the first stands for the line above
     }
 
 

@@ -5,7 +5,7 @@ values.py turns each column into numbers or labels. Each refuses what it would h
 """
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -41,13 +41,10 @@ def read_table(
     [2.5, nan]
     """
     check_choice("decimal mark", decimal, [None, ".", ","])
-    content, skipped = contents(source), several(skip if skip is not None else ())
+    skipped = several(skip if skip is not None else ())
     if header is True or not all(isinstance(n, int) for n in [header or 0, *skipped]):
         raise LecturekitError("header and skip are line numbers, from 1: header=3, skip=[4, 20].")
-    if isinstance(content, bytes) and content.startswith(b"PK\x03\x04"):
-        rows, sep = [row for row in workbook.rows(content, sheet) if row[0] not in skipped], ""
-    else:
-        rows, sep = text.rows(text.decode(content, encoding), sep, skipped)
+    rows, sep = cut(source, sep, skipped, sheet, encoding)
     cells = layout.arrange(rows, header, sep)
     keep = several(labels)
     for name in keep:
@@ -55,6 +52,20 @@ def read_table(
     layout.check_totals(cells.drop(columns=keep))
     table = values.convert(cells, sep, decimal, [str(code) for code in several(missing)], keep)
     return table.reset_index(drop=True)
+
+
+def cut(
+    source: Any,
+    sep: str | None = None,
+    skip: Collection[int] = (),
+    sheet: str | None = None,
+    encoding: str = "utf-8",
+) -> tuple[list[layout.Row], str]:
+    """A file's cells as text, and its separator, which is empty for a workbook."""
+    content = contents(source)
+    if isinstance(content, bytes) and content.startswith(b"PK\x03\x04"):
+        return [row for row in workbook.rows(content, sheet) if row[0] not in skip], ""
+    return text.rows(text.decode(content, encoding), sep, skip)
 
 
 def several(value: Any) -> list[Any]:

@@ -1,0 +1,1 @@
+"""Graded assignments, on top of nbgrader. Only the command line imports this."""

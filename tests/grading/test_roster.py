@@ -1,0 +1,104 @@
+import pandas as pd
+import pytest
+
+from lecturekit.grading.roster import Student, merge, read_roster
+from lecturekit.grading.submissions import Unusable, named_in
+
+CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),Current Score
+,,,,,Manual Posting,
+    Points Possible,,,,,10.00,(read only)
+"Núñez, Ana",51,007,anunez,Stats 1,8.00,80
+"Li, Bo",52,,bli,Stats 1,,
+"Student, Test",53,,4f1c09,Stats 1,,
+"""
+MOODLE = """\ufeff"First name","Last name","ID number",Institution,"Email address","Total (Real)"
+Ana,Núñez,007,,ana@example.org,-
+Bo,Li,,,bli@example.org,-
+"""
+WORKSHEET = """Identifier,"Full name","Email address",Status,Grade
+"Participant 11","Ana Núñez",007@example.org,"No submission",
+"Participant 12","Bo Li",bli@example.org,"No submission",
+"""
+
+
+@pytest.fixture
+def read(tmp_path):
+    def reading(text):
+        (tmp_path / "roster.csv").write_bytes(text.encode())
+        return read_roster(tmp_path / "roster.csv")
+
+    return reading
+
+
+@pytest.mark.parametrize(
+    "text, ids",
+    [
+        (CANVAS, ["007", "bli"]),
+        (MOODLE, ["007", "bli@example.org"]),
+        (WORKSHEET, ["007@example.org", "bli@example.org"]),
+        (
+            "Class of 2027\r\n\r\nName;Student ID;\r\n Ana Núñez ; 007;\r\nBo Li;NA;\r\n",
+            ["007", "NA"],
+        ),
+        ("id\tname\n007\tAna Núñez\n8\tBo Li\n8\tBo Li\n", ["007", "8"]),
+    ],
+)
+def test_rosters_as_they_come(read, text, ids):
+    students = read(text)
+    assert [s.id for s in students] == ids and [s.initials for s in students] == ["A.N", "B.L"]
+
+
+def test_a_workbook(tmp_path):
+    pd.DataFrame({"ID": [12, 13], "Name": ["A", "B"]}).to_excel(tmp_path / "r.xlsx", index=False)
+    assert [student.id for student in read_roster(tmp_path / "r.xlsx")] == ["12", "13"]
+
+
+@pytest.mark.parametrize(
+    "text, phrase",
+    [
+        ("who,what\na,b\n", "no column of IDs"),
+        ("id,name\n", "no students"),
+        ("id,name\n1,A\n,B\n", "Line 3"),
+        ("id,name\n../1,A\n", "Line 2"),
+        ("name,id\nLi, Bo,2\nA,1\n", "Line 2"),
+        ("id,name\nab1,A\nAB 1,B\n", "line 3"),
+    ],
+)
+def test_a_faulty_roster_names_its_line(read, refused, text, phrase):
+    with refused(phrase):
+        read(text)
+
+
+def test_a_student_who_gains_a_number_keeps_their_id(read):
+    later = merge(read(CANVAS), read(CANVAS.replace("52,,", "52,008,")))
+    assert [(s.id, s.number) for s in later] == [("007", "007"), ("bli", "008")]
+
+
+CLASS = [Student("1", "Núñez, Ana"), Student("2", "Bo Li", moodle_id="12"), Student("3", "Bo Li")]
+
+
+@pytest.mark.parametrize(
+    "path, owner",
+    [
+        ("Ana Nunez_11_assignsubmission_file_/2.ipynb", "1"),
+        ("download/Núñez Ana_11_assignsubmission_file_work.ipynb", "1"),
+        ("Bo Li_12_assignsubmission_file/work.ipynb", "2"),
+        ("nunezana_LATE_51_900_work-1.ipynb", "1"),
+        ("3/weights/work.ipynb", "3"),
+        ("3.ipynb", "3"),
+    ],
+)
+def test_a_path_names_its_student(path, owner):
+    assert named_in(path, CLASS).id == owner
+
+
+@pytest.mark.parametrize(
+    "path, phrase",
+    [
+        ("Bo Li_13_assignsubmission_file/2.ipynb", "could be any of 2, 3"),
+        ("Cy Ng_14_assignsubmission_file/1.ipynb", "isn't on the roster"),
+    ],
+)
+def test_a_name_is_never_guessed(path, phrase):
+    with pytest.raises(Unusable, match=phrase):
+        named_in(path, CLASS)
