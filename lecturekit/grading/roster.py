@@ -34,7 +34,7 @@ class Student:
 
 
 def read_roster(path: Path, encoding: str = "utf-8") -> list[Student]:
-    rows = [(n, [cell.strip() for cell in cells]) for n, cells in cut(path, encoding=encoding)[0]]
+    rows = [(n, [tidy(cell) for cell in cells]) for n, cells in cut(path, encoding=encoding)[0]]
     at = next((i for i, (_, cells) in enumerate(rows) if set(map(letters, cells)) & set(IDS)), None)
     if at is None:
         raise LecturekitError(
@@ -62,6 +62,11 @@ def read_roster(path: Path, encoding: str = "utf-8") -> list[Student]:
     if not students:
         raise LecturekitError(f"{path.name} lists no students. Check that it is the right file.")
     return list(students.values())
+
+
+def tidy(cell: str) -> str:
+    """With single spaces, and without the .0 that pandas gives to whole numbers."""
+    return re.sub(r"^(\d+)\.0+$", r"\1", " ".join(cell.split()))
 
 
 def is_canvas_filler(row: dict[str, str]) -> bool:

@@ -34,6 +34,7 @@ def read(tmp_path):
     "text, ids",
     [
         (CANVAS, ["007", "bli"]),
+        ("id,name\n7.0,Ana\u00a0Núñez\n8.0,Bo Li\n", ["7", "8"]),
         (MOODLE, ["007", "bli@example.org"]),
         (WORKSHEET, ["007@example.org", "bli@example.org"]),
         (
