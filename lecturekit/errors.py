@@ -2,14 +2,24 @@
 
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
-from itertools import islice
+from itertools import islice, takewhile
 from numbers import Real
+from pathlib import Path
+from traceback import extract_tb
 
 MAX_NUMBERS = 200_000_000  # in one matrix: 1.6 GB, and a fit holds about three such
 
 
 class LecturekitError(ValueError):
     """A request that has no right answer. The message names the cause and the mend."""
+
+    def _render_traceback_(self) -> list[str]:
+        """What a notebook shows: the reader's own line and the message, without our insides."""
+        frames = extract_tb(self.__traceback__)
+        own = takewhile(
+            lambda frame: Path(__file__).parent not in Path(frame.filename).parents, frames
+        )
+        return [*[f"In the line: {frame.line}" for frame in own][-1:], f"LecturekitError: {self}"]
 
 
 def listing(items: Iterable[object], most: int = 12) -> str:

@@ -52,3 +52,12 @@ def test_data_sets_load_and_are_credited(name, shape):
 def test_an_unknown_data_set_is_refused(refused):
     with refused("no data set called 'car'", "Did you mean 'cars'", "windmill"):
         lk.load("car")
+
+
+def test_a_notebook_shows_a_refusal_without_our_insides():
+    with pytest.raises(lk.LecturekitError) as caught:
+        lk.load("car")
+    assert caught.value._render_traceback_() == [
+        'In the line: lk.load("car")',
+        f"LecturekitError: {caught.value}",
+    ]

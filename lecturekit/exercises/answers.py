@@ -97,6 +97,8 @@ def numbers(answer: Any, reference: Any) -> np.ndarray:
     ):
         answer = by_label(answer, reference)
     try:
+        if len(shape) == 1 and isinstance(answer, list):
+            answer = np.hstack(answer)  # as in [estimate, interval]
         values = np.asarray(answer, dtype=float)
     except (TypeError, ValueError):
         pick = " Pick out the part that you mean, as with [0]." * isinstance(answer, tuple)

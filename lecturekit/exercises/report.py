@@ -47,6 +47,8 @@ def report(
                 raise WrongForm("This asks for a function.")
             trials = GRADING["inputs"][name] if GRADING else [example]
             given = [call(answer, tuple(map(argument, trial))) for trial in trials]
+            if given[0] is None:
+                raise WrongForm("Your function returns nothing. End it with `return`.")
         if any(map(is_blank, given)):
             raise WrongForm(UNANSWERED)
         # The grader's inputs may be of another size than the example, and it checks the result's.

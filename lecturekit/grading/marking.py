@@ -8,7 +8,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from ..exercises.answers import WrongForm
-from ..exercises.check import NEAR_MISS, UNKNOWN, compare
+from ..exercises.check import NEAR_MISS, compare
 from ..exercises.report import UNANSWERED
 from .execution import Outcome
 from .rebuild import Cell, cells_of
@@ -33,18 +33,24 @@ def verdict(key: dict[str, Any], outcome: Outcome, errors: list[str]) -> tuple[b
         return True, "Right."
     return (
         False,
-        "That isn't the answer." if message == UNKNOWN else message,
+        "That isn't the answer." if status == "wrong" else message,
     )
 
 
 def verdicts(
     cells: list[Cell], outcomes: dict[int, Outcome], keys: dict[str, Any]
 ) -> dict[str, tuple[bool, str]]:
-    found = {}
+    found, answers = {}, {cells[i].name: outcome.values for i, outcome in outcomes.items()}
     errors: list[str] = []
     for i, cell in enumerate(cells):
         if cell.name in keys:
-            found[cell.name], errors = verdict(keys[cell.name], outcomes[i], errors), []
+            found[cell.name] = verdict(keys[cell.name], outcomes[i], errors)
+            for decision, choice, key in keys[cell.name]["after"]:  # one mistake costs only once
+                if answers[decision] == choice and not found[cell.name][0]:
+                    earned, message = verdict(key, outcomes[i], errors)
+                    message = "Right for the choice that you made." if earned else message
+                    found[cell.name] = earned, message
+            errors = []
         elif i in outcomes and outcomes[i].error:
             errors.append(outcomes[i].error)
     return found

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from io import StringIO
 from typing import Any
 
@@ -67,18 +67,41 @@ def check_source(source: NotebookNode) -> None:
 
 def deal(source: NotebookNode, seed: int, csv: str | None) -> dict[str, Any]:
     """A student's data and keys. Data that they already have, in `csv`, are kept."""
+    csv, keys = work_through(source, seed, csv, {})
+    names = list(keys)
+    for cell in (cell for cell in source.cells if is_computed(cell)):
+        name = grade_id(cell)
+        if not (reported(cell).isidentifier() and isinstance(keys[name]["right"][0], str | int)):
+            continue
+        # What the later answers become if this decision goes wrong in a known way.
+        for choice, *_ in keys[name]["mistakes"].values():
+            with suppress(LecturekitError):  # such as a log that these data don't allow
+                others = work_through(source, seed, csv, {name: choice})[1]
+                for later in names[names.index(name) + 1 :]:
+                    if others[later]["right"] != keys[later]["right"]:
+                        keys[later]["after"].append([name, [choice], others[later]])
+    return {"csv": csv, "keys": keys}
+
+
+def work_through(
+    source: NotebookNode, seed: int, csv: str | None, forced: dict[str, Any]
+) -> tuple[str, dict[str, Any]]:
     namespace: dict[str, Any] = {}
     KEYS.clear()
     for number, cell in enumerate(source.cells, 1):
+        if grade_id(cell) in forced:
+            namespace[reported(cell)] = forced[grade_id(cell)]
         if cell.cell_type != "code" or is_computed(cell):
             continue
         try:
             with redirect_stdout(StringIO()):
-                exec(cell.source, namespace)
                 if tagged(cell, "generator"):
+                    exec(re.split(r"(?m)^data *=", cell.source)[0], namespace)  # not its preview
                     if csv is None:
                         csv = namespace["generate"](np.random.default_rng(seed)).to_csv(index=False)
                     namespace["data"] = from_csv(csv)  # to the last digit, what the student gets
+                else:
+                    exec(cell.source, namespace)
         except Exception as error:
             raise LecturekitError(
                 f"Cell {number} raised {type(error).__name__}: {error}. It must be plain Python, "
@@ -86,7 +109,7 @@ def deal(source: NotebookNode, seed: int, csv: str | None) -> dict[str, Any]:
             ) from None
     plt.close("all")
     names = [grade_id(cell) for cell in source.cells if is_computed(cell)]
-    return {"csv": csv, "keys": {name: stored_key(name, seed) for name in names}}
+    return str(csv), {name: stored_key(name, seed) for name in names}
 
 
 def stored_key(name: str, seed: int) -> dict[str, Any]:
@@ -114,4 +137,5 @@ def stored_key(name: str, seed: int) -> dict[str, Any]:
         ) from None
     mistakes = {message: answer for message, answer in mistakes.items() if answer != right}
     tolerance = 0 if inputs else key.tolerance
-    return {"right": right, "mistakes": mistakes, "inputs": inputs, "tolerance": tolerance}
+    stored = {"right": right, "mistakes": mistakes, "inputs": inputs, "tolerance": tolerance}
+    return stored | {"after": []}

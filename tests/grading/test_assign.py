@@ -123,8 +123,10 @@ def test_a_faulty_source_is_refused(small_class, capsys, cell, change, phrase):
         ("e", {"options": "abc"}, "options are a, b, c"),
         (float("nan"), {}, "missing or infinite"),
         (3, {"example": (1,)}, "asks for a function"),
+        (lambda x: None, {"example": (1,)}, "returns nothing"),
+        ([1, (2, 3)], {"size": 3}, "in the right form"),
         (lambda x: [x, x], {"example": (1,), "size": 3}, "3 numbers"),
     ],
 )
-def test_an_answer_of_the_wrong_form_is_pointed_out(answer, form, phrase):
+def test_the_form_of_an_answer_is_checked(answer, form, phrase):
     assert phrase in repr(lk.report("q", answer, **form))

@@ -20,6 +20,7 @@ EXPECTED = {
     "perfect": 19,
     "blank": 0,
     "partly": 11,  # the Jacobian forgotten in q3, and q5 and q6 left blank
+    "misled": 17,  # the wrong power in q4, and the right work with it in q5 and q6
     "copier": 0,
     "borrower": 19,
     "syntax": 16,
@@ -64,6 +65,9 @@ def submissions(group):
 
     def keys(who):
         return Course(group.course).load(f"transformations/students/{IDS[who]}")["keys"]
+
+    other = "b" if keys("misled")["q4"]["right"] != ["b"] else "c"
+    yield "misled", work("misled", q4_answer=f"scale = {other!r}")
 
     # The friend is one whose two decisions both differ, so that no answer is right by luck.
     mine = keys("copier")
@@ -183,6 +187,7 @@ def test_files_that_are_nobodys_have_a_line_and_are_never_written(group):
     "who, phrase",
     [
         ("partly", "forgotten the Jacobian"),
+        ("misled", "Right for the choice that you made."),
         ("syntax", "SyntaxError"),
         ("loop", "stopped after 8 seconds"),
         ("killer", "crashed Python"),
@@ -209,7 +214,7 @@ def test_canvas_gets_its_own_columns_and_no_mark_while_one_is_pending(group):
 
 def test_the_class_by_question(group):
     rows = {row["question"]: row for row in group.table("questions")}
-    assert (rows["q3"]["full marks"], rows["q9"]["pending"], rows["q9"]["mean"]) == ("17", "24", "")
+    assert (rows["q3"]["full marks"], rows["q9"]["pending"], rows["q9"]["mean"]) == ("18", "25", "")
     assert (rows["q3"]["commonest mistake"], rows["q3"]["times"]) == ("Not answered.", "5")
 
 
