@@ -64,6 +64,7 @@ def parser() -> argparse.ArgumentParser:
     add = command(assign)
     add("source", type=path, metavar="SOURCE.ipynb", help="the instructor's version")
     add("--roster", type=path, required=True, metavar="FILE", help="the class list")
+    add("--remove", action="append", default=[], metavar="ID", help="drop an earlier student")
     add("--encoding", default="utf-8", help="the roster's, if it isn't UTF-8")
     course = {"type": path, "default": COURSE, "metavar": "DIR", "help": f"default: {COURSE}"}
     add("--course", **course)
@@ -123,23 +124,21 @@ def assign(options: Options) -> None:
     from .grading import handout, roster
 
     students = roster.read_roster(options.roster, options.encoding)
-    folder = handout.assign(options.source, students, course)
+    folder = handout.assign(options.source, students, options.remove, course)
     print(f"Hand out the two files in {folder}")
-    print(f"Each student types their ID, which looks like {students[0].id!r}.")
     print(f"Keep the rest of {course.root} private, and back it up.")
 
 
 def grade(options: Options) -> None:
     """Grade a class's submissions, and write the marks and the feedback.
 
-    Without SUBMISSIONS, only the files are written again, from the gradebook.
+    Without SUBMISSIONS, it brings the work already handed in up to date.
     """
     course, name = open_course(options), options.name.removesuffix(".ipynb")
     from .grading import grade, reports
 
     check_between("--timeout", options.timeout, 0, 86_400, "30")
-    if options.submissions:
-        grade.grade(name, options.submissions, course, options.timeout, not options.no_sandbox)
+    grade.grade(name, options.submissions, course, options.timeout, not options.no_sandbox)
     print(f"The marks are in {reports.write_reports(name, course)}")
     print(f"The feedback is in {course.root / course.layout.feedback_directory}")
     print("To mark the written answers that are pending, run: lecturekit mark")

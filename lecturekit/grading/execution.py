@@ -37,6 +37,7 @@ class Outcome:
     error: str = ""
     values: list[Any] | None = None
     problem: str = ""
+    stopped: bool = False  # for lack of time
 
 
 class Crash(Exception):
@@ -90,7 +91,8 @@ class Session:
         if self.rules.stop.is_set():
             self.process.kill()
             raise KeyboardInterrupt
-        if worker.is_alive():
+        self.busy = worker.is_alive()
+        if self.busy:
             raise Crash(f"It was stopped after {timeout:g} seconds.")
         try:
             return outcome(json.loads(lines[0]))
@@ -124,6 +126,7 @@ def execute(
 ) -> dict[int, Outcome]:
     """The outcome of each code cell, by its position. After a crash, start again without it."""
     crashed: dict[int, Outcome] = {}
+    late = Outcome(error="The notebook's time had run out.", stopped=True)
     deadline = time.monotonic() + BUDGET * rules.timeout
     while True:
         session, outcomes = Session(greeting, rules), dict(crashed)
@@ -133,16 +136,15 @@ def execute(
         try:
             for i in (i for group in (code, again) for i in group):
                 if time.monotonic() > deadline:
-                    outcomes.setdefault(i, Outcome(error="The notebook's time had run out."))
+                    outcomes.setdefault(i, late)
                     continue
                 outcomes[i] = session.ask(cells[i].source, rules.timeout)
                 if sum(len(o.pictures) for o in outcomes.values()) > MAX_PICTURES:
                     outcomes[i].pictures = []
             return outcomes
         except Crash as crash:
-            crashed[i] = Outcome(error=str(crash))
+            crashed[i] = Outcome(error=str(crash), stopped=session.busy)
             if time.monotonic() > deadline:  # no time to start again, so keep what there is
-                late = Outcome(error="The notebook's time had run out.")
                 return dict.fromkeys(code, late) | outcomes | crashed
         finally:
             session.close()

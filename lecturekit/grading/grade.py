@@ -12,12 +12,13 @@ from .. import workspace
 from ..errors import LecturekitError
 from . import sandbox
 from .course import Course, digest
-from .execution import Rules, execute
+from .execution import Rules
 from .handout import roster
-from .marking import for_formgrader, verdicts
+from .intake import take_in
+from .marking import for_formgrader, mark_cells
 from .progress import show_progress
-from .rebuild import cells_of, rebuild, work_on_questions
-from .submissions import File, files_in, sort_out
+from .rebuild import Cell, cells_of, rebuild, work_on_questions
+from .source import questions
 
 NO_SANDBOX = (
     "Students' code is run in a sandbox, which needs Linux (on Windows, WSL) and the packages "
@@ -27,85 +28,94 @@ NO_SANDBOX = (
 )
 
 
-def grade(name: str, download: Path, course: Course, timeout: float, confine: bool) -> None:
+def grade(name: str, download: Path | None, course: Course, timeout: float, confine: bool) -> None:
     assignment = course.assignment(name)
-    if confine and not sandbox.available():
-        raise LecturekitError(NO_SANDBOX)
     handout = nbformat.from_dict(assignment["handout"])
     students = [student for student in roster(course) if student.id in assignment["students"]]
-    rules = Rules(timeout, [course.root, download, Path.home(), Path.cwd()] if confine else None)
+    hidden = [course.root, download or course.root, Path.home(), Path.cwd()]
+    rules = Rules(timeout, hidden if confine else None)
+    if download:
+        take_in(name, download, course, students, cells_of(handout))
 
-    def fingerprint(student_id: str, file: File) -> str:
-        cells = [vars(cell) for cell in file.cells()]
-        hand = course.load(f"{name}/students/{student_id}")
-        return digest(cells, hand, assignment["handout"], assignment["models"], timeout)
+    def is_due(student_id: str, in_gradebook: bool) -> bool:
+        now = fingerprint(course, name, assignment, student_id)
+        result = course.load(f"{name}/results/{student_id}")
+        current = result and in_gradebook and result["fingerprint"] == now
+        return bool(now) and (not current or 0 < result["stopped_at"] < timeout)
 
-    def run(student_id: str, file: File) -> tuple[str, dict[str, Any]]:
+    def run(student_id: str) -> tuple[str, dict[str, Any]]:
         hand = course.load(f"{name}/students/{student_id}")
-        cells = rebuild(handout, file.cells(), assignment["given"])
-        keys = hand["keys"]
-        inputs = {question: key["inputs"] for question, key in keys.items()}
-        outcomes = execute(
-            cells, keys, {"id": student_id, "csv": hand["csv"], "inputs": inputs}, rules
-        )
-        found = verdicts(cells, outcomes, keys)
+        submitted = course.load(f"{name}/submissions/{student_id}")["cells"]
+        cells = rebuild(handout, [Cell(**cell) for cell in submitted], assignment["given"])
+        outcomes, found = mark_cells(cells, student_id, hand, rules)
         messages = {question: message for question, (_, message) in found.items()}
-        notebook = for_formgrader(assignment, handout, cells, outcomes, keys, messages)
+        notebook = for_formgrader(assignment, handout, cells, outcomes, hand["keys"], messages)
         path = course.folder("autograded", name, student_id) / f"{name}.ipynb"
         workspace.write(path, nbformat.writes(notebook).encode())
-        work = work_on_questions(handout, cells)
-        result = {"fingerprint": fingerprint(student_id, file), "file": file.name}
-        return student_id, result | {"verdicts": found, "work": work}
-
-    # nbgrader collects every assignment into one folder.
-    collected = download.resolve() == course.root / course.layout.submitted_directory
-    with files_in(download, f"*/{name}/**/*" if collected else "**/*") as files:
-        if not files:
-            raise LecturekitError(f"There are no files for {name} in {download}. Check its name.")
-        sorting = sort_out(files, students, cells_of(handout))
-        course.save(f"{name}/download", {"notes": sorting.notes, "strays": sorting.strays})
-        due = {
-            student_id: file
-            for student_id, file in sorting.chosen.items()
-            if (course.load(f"{name}/results/{student_id}") or {}).get("fingerprint")
-            != fingerprint(student_id, file)
+        return student_id, {
+            "fingerprint": fingerprint(course, name, assignment, student_id),
+            "stopped_at": timeout * any(outcome.stopped for outcome in outcomes.values()),
+            "verdicts": found,
+            "work": work_on_questions(handout, cells),
         }
-        print(f"Notebooks: {len(sorting.chosen)}. New or changed: {len(due)}.")
-        with course.gradebook() as book, ThreadPoolExecutor(cores()) as pool:
-            try:
-                jobs = as_completed(pool.submit(run, *item) for item in due.items())
-                for job in show_progress(jobs, "Grading", len(due)):
-                    enter(book, course, name, *job.result())
-            finally:  # on Ctrl+C, what has been entered stays, and nothing more is started
-                rules.stop.set()
-                pool.shutdown(cancel_futures=True)
+
+    with course.gradebook() as book, ThreadPoolExecutor(cores()) as pool:
+        entered = entered_in(book, name)
+        due = [student.id for student in students if is_due(student.id, student.id in entered)]
+        if due and confine and not sandbox.available():
+            raise LecturekitError(NO_SANDBOX)
+        print(f"New or changed: {len(due)}.")
+        try:
+            jobs = as_completed(pool.submit(run, student_id) for student_id in due)
+            for job in show_progress(jobs, "Grading", len(due)):
+                enter(book, course, handout, name, *job.result())
+        finally:  # on Ctrl+C, what has been entered stays, and nothing more is started
+            rules.stop.set()
+            pool.shutdown(cancel_futures=True)
+
+
+def fingerprint(course: Course, name: str, assignment: dict[str, Any], student_id: str) -> str:
+    """Of all that a student's marks depend on. Empty if they have handed in nothing."""
+    submission = course.load(f"{name}/submissions/{student_id}")
+    hand = course.load(f"{name}/students/{student_id}")
+    parts = [hand, assignment["handout"], assignment["models"]]
+    return digest(submission["cells"], *parts) if submission else ""
+
+
+def entered_in(book: Gradebook, name: str) -> set[str]:
+    if name not in (assignment.name for assignment in book.assignments):
+        raise LecturekitError(
+            f"The gradebook doesn't have {name}. Restore gradebook.db from a backup, or run "
+            "`lecturekit assign` again, which recovers all but the marks given by hand."
+        )
+    return {submission.student_id for submission in book.assignment_submissions(name)}
 
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def enter(book: Gradebook, course: Course, name: str, student_id: str, result: dict) -> None:
+def enter(
+    book: Gradebook, course: Course, handout: Any, name: str, student_id: str, result: dict
+) -> None:
     """Enter the computed marks. A mark given by hand stays, unless that answer has changed."""
     earlier = course.load(f"{name}/results/{student_id}") or {}
     result["withdrawn"] = earlier.get("withdrawn", [])
     with book.db.no_autoflush:  # nbgrader queries while the new submission is half made
         (submitted,) = book.update_or_create_submission(name, student_id).notebooks
-    comments = {comment.name: comment for comment in submitted.comments}
     for mark in submitted.grades:
+        cells = questions(handout)[mark.name].cells
+        comments = [c for c in submitted.comments if c.name in cells and c.manual_comment]
         changed = earlier and earlier["work"].get(mark.name) != result["work"][mark.name]
-        comment = comments.get(mark.name)
-        remark = comment.manual_comment if comment else None
-        if changed and (mark.manual_score is not None or mark.extra_credit or remark):
-            given = f"it had {mark.score:g} points" + f" and the comment {remark!r}" * bool(remark)
-            result["withdrawn"].append(f"{mark.name} changed after it was marked: {given}.")
+        if changed and (mark.manual_score is not None or mark.extra_credit or comments):
+            said = "".join(f" and the comment {comment.manual_comment!r}" for comment in comments)
+            note = f"{mark.name} changed after it was marked: it had {mark.score:g} points{said}."
+            result["withdrawn"].append(note)
             mark.manual_score = mark.extra_credit = None
-            if comment:
+            for comment in comments:
                 comment.manual_comment = None
         if mark.name in result["verdicts"]:
             mark.auto_score = mark.max_score * result["verdicts"][mark.name][0]
         mark.needs_manual_grade = mark.auto_score is None and mark.manual_score is None
     book.db.commit()
-    course.save(
-        f"{name}/results/{student_id}", result
-    )  # last, so an interruption only repeats work
+    course.save(f"{name}/results/{student_id}", result)  # last, so an interruption loses nothing

@@ -1,8 +1,10 @@
 """`lecturekit assign`: from the instructor's notebook to what the class receives."""
 
 import re
+from collections import Counter
 from copy import deepcopy
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 import nbformat
@@ -12,11 +14,14 @@ from nbgrader import preprocessors
 from nbgrader.utils import is_solution
 
 from .. import workspace
-from ..errors import LecturekitError
+from ..errors import LecturekitError, check_choice, listing
 from ..exercises.report import TEXT_STUB
 from ..exercises.sealed import plain_id, seal
 from .course import Course, digest
+from .execution import Rules
+from .marking import mark_cells
 from .progress import show_progress
+from .rebuild import Cell, cells_of
 from .roster import Student, merge
 from .source import check_source, deal, grade_id, is_computed, is_written, reported, tagged
 
@@ -29,7 +34,7 @@ marked, and save it. The cell below lists what is unanswered or of the wrong for
 what is right. Hand in this notebook only."""
 
 
-def assign(path: Path, listed: list[Student], course: Course) -> Path:
+def assign(path: Path, listed: list[Student], remove: list[str], course: Course) -> Path:
     """Write the hand-out, and return its folder."""
     name, source = path.stem, workspace.read(path)
     if not re.fullmatch(r"\w[\w-]*", name):
@@ -39,7 +44,7 @@ def assign(path: Path, listed: list[Student], course: Course) -> Path:
     if earlier is None and (release / path.name).exists():
         raise LecturekitError(f"{release} belongs to another assignment. Rename {path.name}.")
     handout = strip(source, name)
-    students = merge(roster(course), listed)
+    students = merge(without(remove, course), listed)
 
     matplotlib.use("agg")
     hands = {}
@@ -48,6 +53,7 @@ def assign(path: Path, listed: list[Student], course: Course) -> Path:
         had = course.load(f"{name}/students/{student.id}")
         hands[student.id] = deal(source, seed, had and had["csv"])
 
+    rehearse(source, students[0].id, hands[students[0].id])
     register(handout, name, students, course)  # which can refuse, so it comes before any record
     for student_id, hand in hands.items():
         course.save(f"{name}/students/{student_id}", hand)
@@ -72,11 +78,44 @@ def assign(path: Path, listed: list[Student], course: Course) -> Path:
     course.folder("source", name).mkdir(parents=True, exist_ok=True)
     if (inside := course.folder("source", name)) in path.resolve().parents:
         print(f"Move {path.name} out of {inside}: nbgrader's Generate would hand out its keys.")
+    describe_class(students, listed)
     return release
 
 
 def roster(course: Course) -> list[Student]:
     return [Student(**fields) for fields in course.load("roster") or []]
+
+
+def without(remove: list[str], course: Course) -> list[Student]:
+    known = roster(course)
+    for student_id in remove:
+        check_choice("student", student_id, [student.id for student in known])
+        if any(course.load(f"{name}/submissions/{student_id}") for name in course.assignments()):
+            raise LecturekitError(f"{student_id} has handed in work, and so stays on the list.")
+    return [student for student in known if student.id not in remove]
+
+
+def describe_class(students: list[Student], listed: list[Student]) -> None:
+    print(f"Students: {len(students)}. Each types their ID, which looks like {students[0].id!r}.")
+    ids = {plain_id(student.id) for student in listed}
+    if kept := [student.id for student in students if plain_id(student.id) not in ids]:
+        print(f"Kept from an earlier roster: {listing(kept)}. To drop one, pass --remove ID.")
+    names = Counter(student.name for student in students if student.name)
+    if shared := [student.id for student in students if names[student.name] > 1]:
+        print(f"These share a name, which Moodle's files can't tell apart: {listing(shared)}.")
+
+
+def rehearse(source: NotebookNode, student_id: str, hand: dict[str, Any]) -> None:
+    """The instructor's solutions must earn their points as a student's would."""
+    public = [c for c in source.cells if not (tagged(c, "key") or tagged(c, "generator"))]
+    loader = Cell("", True, 'import lecturekit as lk\ndata = lk.my_data("", "")')
+    cells = [loader, *cells_of(new_notebook(cells=public))]
+    for name, (earned, message) in mark_cells(cells, student_id, hand, Rules(600, None))[1].items():
+        if not earned:
+            raise LecturekitError(
+                f"Your own solution earns nothing on {name}. {message} Check its lk.report, and "
+                "that it uses nothing from the generator or a key."
+            )
 
 
 def strip(source: NotebookNode, name: str) -> NotebookNode:
@@ -89,6 +128,8 @@ def strip(source: NotebookNode, name: str) -> NotebookNode:
             cells.append(role(new_code_cell(loader), "data", locked=True))
         elif not tagged(cell, "key"):
             cell.metadata = {key: cell.metadata[key] for key in cell.metadata.keys() & {"nbgrader"}}
+            if is_solution(cell):
+                cell.pop("attachments", None)
             cells.append(cell)
     computed, written = (
         [grade_id(c) for c in cells if kind(c)] for kind in (is_computed, is_written)
@@ -100,6 +141,8 @@ def strip(source: NotebookNode, name: str) -> NotebookNode:
     steps = [
         preprocessors.LockCells(),
         preprocessors.ClearSolutions(code_stub={"python": MARKER}, text_stub=TEXT_STUB),
+        preprocessors.ClearHiddenTests(enforce_metadata=False),
+        preprocessors.ClearMarkScheme(enforce_metadata=False),
         preprocessors.ClearOutput(),
         preprocessors.CheckCellMetadata(),
     ]
@@ -127,7 +170,7 @@ def leave_blanks(cells: list[NotebookNode]) -> None:
         elif is_solution(cell) and cell.cell_type == "code":
             blank = f"{answer} = ..." if answer.isidentifier() else "..."
             cell.source = re.sub(f"(?m)^{MARKER}$", blank, cell.source).replace(
-                MARKER, "return ..."
+                MARKER, "return ..." if re.search(r"(?m)^ *def ", cell.source) else "..."
             )
 
 
@@ -149,6 +192,6 @@ def register(handout: NotebookNode, name: str, students: list[Student], course: 
         preprocessors.SaveCells().preprocess(handout, resources)
     except RuntimeError:
         raise LecturekitError(
-            f"Work on {name} has been graded, so questions can't be added or removed. Their text, "
-            "keys and points can change. For a new assignment, give the notebook another name."
+            f"Work on {name} has been graded, so questions and read-only cells can't be added or "
+            "removed. Text, keys and points can change. For a new assignment, rename the notebook."
         ) from None

@@ -10,9 +10,19 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from ..exercises.answers import WrongForm
 from ..exercises.check import NEAR_MISS, compare
 from ..exercises.report import UNANSWERED
-from .execution import Outcome
+from .execution import Outcome, Rules, execute
 from .rebuild import Cell, cells_of
 from .source import is_written
+
+
+def mark_cells(
+    cells: list[Cell], student_id: str, hand: dict[str, Any], rules: Rules
+) -> tuple[dict[int, Outcome], dict[str, tuple[bool, str]]]:
+    """Run the cells, which see the data and the functions' inputs but never the keys."""
+    inputs = {question: key["inputs"] for question, key in hand["keys"].items()}
+    greeting = {"id": student_id, "csv": hand["csv"], "inputs": inputs}
+    outcomes = execute(cells, hand["keys"], greeting, rules)
+    return outcomes, verdicts(cells, outcomes, hand["keys"])
 
 
 def verdict(key: dict[str, Any], outcome: Outcome, errors: list[str]) -> tuple[bool, str]:

@@ -1,7 +1,6 @@
 """What comes out of the gradebook: files to upload, feedback pages, and the class's results."""
 
 import csv
-import re
 from collections import Counter
 from dataclasses import dataclass
 from io import StringIO
@@ -9,12 +8,16 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+import nbformat
 from nbgrader.api import SubmittedNotebook
 
 from ..workspace import write
 from .course import Course
+from .grade import entered_in, fingerprint
 from .handout import roster
+from .source import questions
 
+TOO_HIGH = "It was given more than the question is worth, and must be marked again."
 PAGE = Path(__file__).with_name("feedback.html.j2")
 
 
@@ -32,18 +35,19 @@ class Mark:
 def write_reports(name: str, course: Course) -> Path:
     assignment, folder = course.assignment(name), course.root / "reports" / name
     students = [student for student in roster(course) if student.id in assignment["students"]]
-    download = course.load(f"{name}/download") or {"notes": {}, "strays": []}
+    log = course.load(f"{name}/intake") or {"notes": {}, "strays": {}}
+    handout = nbformat.from_dict(assignment["handout"])
     page = jinja2.Environment(autoescape=True).from_string(PAGE.read_text("utf-8"))
     canvas, moodle, report, everyone = [], [], [], []
     with course.gradebook() as book:
-        most = book.find_assignment(name).max_score
-        submitted = {s.student.id: s for s in book.notebook_submissions(name, name)}
+        entered, most = entered_in(book, name), book.find_assignment(name).max_score
         for s in students:
             result = course.load(f"{name}/results/{s.id}")
-            notes, total, so_far = download["notes"].get(s.id, []), None, None
-            status = "not graded" if notes else "no submission"
-            if result:
-                marks = marks_of(submitted[s.id], result, assignment["handout"]["cells"])
+            notes, total, so_far = log["notes"].get(s.id, []), None, None
+            now = fingerprint(course, name, assignment, s.id)
+            status = "not graded yet" if now else "not graded" if notes else "no submission"
+            if result and s.id in entered and result["fingerprint"] == now:
+                marks = marks_of(book.find_submission_notebook(name, name, s.id), result, handout)
                 everyone += [
                     (mark.question, mark.points, mark.score, mark.message) for mark in marks
                 ]
@@ -51,13 +55,16 @@ def write_reports(name: str, course: Course) -> Path:
                 pending = any(mark.score is None for mark in marks)
                 status, total = ("pending", None) if pending else ("graded", so_far)
                 notes = [*notes, *result["withdrawn"]]
+                notes += [f"{m.question}: {TOO_HIGH}" for m in marks if m.message == TOO_HIGH]
                 html = page.render(name=name, student=s, marks=marks, so_far=so_far, most=most)
                 write_feedback(html, name, s.id, course)
             canvas.append([s.name, s.canvas_id, s.number, s.login, s.section, total])
             moodle.append([s.name, s.number, s.email, total])
-            file = result["file"] if result else ""
+            file = course.load(f"{name}/submissions/{s.id}")["file"] if now else ""
             report.append([s.id, s.name, status, total, so_far, file, " ".join(notes)])
-    report += [["", "", "not graded", None, None, file, why] for file, why in download["strays"]]
+    report += [
+        ["", "", "not graded", None, None, file, why] for file, (why, _) in log["strays"].items()
+    ]
 
     headings = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", name]
     save(folder / "canvas.csv", headings, [["Points Possible", "", "", "", "", most], *canvas])
@@ -82,24 +89,18 @@ def write_feedback(html: str, name: str, student_id: str, course: Course) -> Non
             write(folder / receipt, path.read_bytes())
 
 
-def marks_of(submitted: SubmittedNotebook, result: dict[str, Any], cells: list[Any]) -> list[Mark]:
-    grades = {grade.name: grade for grade in submitted.grades}
+def marks_of(submitted: SubmittedNotebook, result: dict[str, Any], handout: Any) -> list[Mark]:
+    grades, marks = {grade.name: grade for grade in submitted.grades}, []
     remarks = {comment.name: comment.manual_comment for comment in submitted.comments}
-    marks, title, comments = [], "", []
-    for cell in cells:
-        if cell["cell_type"] == "markdown":
-            title = (re.findall(r"(?m)^#+ (.*?)(?: \(\d+ points?\))?$", cell["source"]) or [title])[
-                -1
-            ]
-        name = cell["metadata"].get("nbgrader", {}).get("grade_id")
-        comments += [remarks[name]] if remarks.get(name) else []
-        if grade := grades.get(name):
-            by_hand = grade.manual_score is not None
-            score = grade.score if by_hand or grade.auto_score is not None else None
-            message = "" if by_hand else result["verdicts"].get(name, ("", ""))[1]
-            work = result["work"][name]
-            marks.append(Mark(name, title, grade.max_score, score, message, comments, work))
-            comments = []
+    for name, (title, cells) in questions(handout).items():
+        grade, comments = grades[name], [remarks[cell] for cell in cells if remarks.get(cell)]
+        by_hand = grade.manual_score is not None
+        score = grade.score if by_hand or grade.auto_score is not None else None
+        message = "" if by_hand else result["verdicts"].get(name, ("", ""))[1]
+        if by_hand and grade.manual_score > grade.max_score:  # a slip, or the points were cut
+            score, message = None, TOO_HIGH
+        work = result["work"][name]
+        marks.append(Mark(name, title, grade.max_score, score, message, comments, work))
     return marks
 
 

@@ -13,7 +13,7 @@ from ..tables.read import cut
 IDS = ["sisuserid", "idnumber", "studentid", "studentnumber", "id", "username", "sisloginid"]
 IDS += ["emailaddress", "email"]
 NAMES = ["student", "fullname", "name", "studentname"]
-SAFE_ID = re.compile(r"\w([\w.@+ -]{0,98}\w)?")  # it names a folder
+SAFE_ID = re.compile(r"\w([\w.@+' -]{0,98}\w)?")  # it names a folder
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import ast
 import re
 from contextlib import redirect_stdout, suppress
 from io import StringIO
-from typing import Any
+from typing import Any, NamedTuple
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -32,6 +32,22 @@ def is_computed(cell: NotebookNode) -> bool:
 
 def is_written(cell: NotebookNode) -> bool:
     return is_grade(cell) and is_solution(cell)
+
+
+class Question(NamedTuple):
+    title: str  # the last heading above it
+    cells: list[str]  # the IDs of the cells since the question before, and its own
+
+
+def questions(notebook: NotebookNode) -> dict[str, Question]:
+    found, title, cells = {}, "", []
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            title = [title, *re.findall(r"(?m)^#+ (.*?)(?: \(\d+ points?\))?$", cell.source)][-1]
+        cells.append(grade_id(cell))
+        if is_grade(cell):
+            found[grade_id(cell)], cells = Question(title, cells), []
+    return found
 
 
 def reported(cell: NotebookNode) -> str:

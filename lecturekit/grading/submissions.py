@@ -3,13 +3,13 @@
 import json
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from io import FileIO
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
-from zipfile import ZipFile, is_zipfile
+from zipfile import BadZipFile, ZipFile
 
 from ..errors import LecturekitError, listing
 from ..exercises.sealed import plain_id
@@ -23,6 +23,7 @@ CLUTTER = re.compile(
     r"(^|/)(__MACOSX|\.ipynb_checkpoints)/|(\.DS_Store|(timestamp|submission_secret)\.txt)$"
 )
 CANVAS = re.compile(r"([^\W_]*)_(?:LATE_)?(\d+)_\d+_.+", re.IGNORECASE)
+MEND = "To grade it, take it out and rename it ID.ipynb"
 MOODLE = re.compile(r"(.+?)_(\d+)_assignsubmission_.*")
 
 
@@ -63,7 +64,8 @@ def typed(cell: dict[str, Any]) -> Cell:
 class Sorting:
     chosen: dict[str, File] = field(default_factory=dict)  # by student's ID
     notes: dict[str, list[str]] = field(default_factory=dict)  # likewise
-    strays: list[tuple[str, str]] = field(default_factory=list)  # a file, and why it is nobody's
+    # For each file that is nobody's: why, and a digest by which to know it under another name.
+    strays: dict[str, tuple[str, str]] = field(default_factory=dict)
 
     def note(self, student_id: str, text: str) -> None:
         self.notes.setdefault(student_id, []).append(text)
@@ -75,18 +77,23 @@ def files_in(path: Path, pattern: str = "**/*") -> Iterator[list[File]]:
         inside = (p for p in path.glob(pattern) if p.resolve().is_relative_to(path.resolve()))
         paths = sorted(p for p in inside if p.is_file())
         yield [File(p.relative_to(path).as_posix(), partial(FileIO, p)) for p in paths]
-    elif is_zipfile(path):
-        with ZipFile(path) as archive:
+    else:
+        try:
+            archive = ZipFile(path)
+        except (BadZipFile, NotImplementedError, ValueError):
+            raise LecturekitError(
+                f"{path} is neither a folder nor a whole zip file. If it is a download, fetch it "
+                "again; if it is one notebook, put it in a folder."
+            ) from None
+        with archive:
             entries = (entry for entry in archive.infolist() if not entry.is_dir())
             yield [File(e.filename.replace("\\", "/"), partial(archive.open, e)) for e in entries]
-    else:
-        raise LecturekitError(f"{path} is neither a folder nor a zip file. Check its name.")
 
 
 def sort_out(files: list[File], students: list[Student], handout: list[Cell]) -> Sorting:
     """At most one notebook for each student, and a line about every other file."""
     sorting, versions = Sorting(), {student.id: dict[str, File]() for student in students}
-    with_data = set()
+    with_data, known = set(), {plain_id(student.id) for student in students}
     blank = digest([cell.source for cell in handout])
     for file in (file for file in files if not CLUTTER.search(file.name)):
         owner = None
@@ -103,13 +110,21 @@ def sort_out(files: list[File], students: list[Student], handout: list[Cell]) ->
                 owner = only([s for s in students if plain_id(s.id) == given], f"the ID {given!r}")
                 sorting.note(owner.id, f"{file.name} was matched by the ID typed in it.")
             elif given not in ("", plain_id(owner.id)):
+                if "_assignsubmission_" in file.name and given not in known:
+                    owner = None  # a name alone matched, and it may be a namesake's
+                    raise Unusable(f"is from the ID {given!r}, who isn't on the roster. {MEND}")
                 sorting.note(owner.id, f"Typed the ID {given!r}; graded on their own data.")
+            if any("](attachment:" in cell.source for cell in cells):
+                sorting.note(owner.id, f"{file.name} has a pasted image: see the file itself.")
             versions[owner.id].setdefault(digest([cell.source for cell in cells]), file)
         except Unusable as problem:
             if owner:
                 sorting.note(owner.id, f"{file.name} {problem}.")
             else:
-                sorting.strays.append((file.name, f"{file.name} {problem}."))
+                content = ""
+                with suppress(Unusable):
+                    content = digest([vars(cell) for cell in file.cells()])
+                sorting.strays[file.name] = f"{file.name} {problem}.", content
     for student_id, found in versions.items():
         if len(found) > 1 and blank in found:
             sorting.note(student_id, f"{found.pop(blank).name} is the untouched hand-out.")
@@ -129,7 +144,7 @@ def named_in(path: str, students: list[Student]) -> Student | None:
         if moodle := MOODLE.fullmatch(part):
             found = [s for s in students if s.moodle_id == moodle[2] and same_name(s, moodle[1])]
             return only(found or [s for s in students if same_name(s, moodle[1])], repr(moodle[1]))
-        if canvas := CANVAS.fullmatch(part):
+        if part == PurePosixPath(path).name and (canvas := CANVAS.fullmatch(part)):
             if any(student.canvas_id for student in students):
                 return only([s for s in students if s.canvas_id == canvas[2]], repr(canvas[1]))
             return only([s for s in students if same_name(s, canvas[1])], repr(canvas[1]))
@@ -149,15 +164,16 @@ def only(found: list[Student], clue: str) -> Student:
     if len(found) == 1:
         return found[0]
     who = f"could be any of {listing(s.id for s in found)}" if found else "isn't on the roster"
-    raise Unusable(f"is from {clue}, who {who}. To grade it, take it out and rename it ID.ipynb")
+    raise Unusable(f"is from {clue}, who {who}. {MEND}")
 
 
 def belongs(cells: list[Cell], handout: list[Cell]) -> bool:
-    """Every hand-out has a few cells in common, so it takes a share of them to be this one."""
-    names, sources = {cell.name for cell in cells}, {cell.source for cell in cells}
-    shared = sum(cell.source in sources for cell in handout)
-    loader = next(cell.source for cell in handout if cell.name == "data")
-    return loader in sources or ("data" not in names and shared > len(handout) / 4)
+    """It loads this assignment's data, or has more of its text than any other hand-out would."""
+    sources = {cell.source.strip() for cell in cells}
+    file = next(cell.source for cell in handout if cell.name == "data").split('"')[1]
+    loads = any(re.search(rf"(?<![\w-]){re.escape(file)}", c.source) for c in cells if c.is_code)
+    text = [cell.source.strip() for cell in handout if not cell.is_code]
+    return loads or sum(source in sources for source in text) > max(len(text) / 2, 3)
 
 
 def typed_id(cells: list[Cell]) -> str:

@@ -68,6 +68,23 @@ def small_class(tmp_path):
     return Class(tmp_path, "transformations", "id,name\nAB 007,Zoë van Dam\n")
 
 
+def test_nbgraders_private_blocks_and_the_markers_pictures_are_left_out(small_class):
+    cells = {cell.id: cell for cell in small_class.source.cells}
+    cells["q9_prompt"].source += "\n=== BEGIN MARK SCHEME ===\nsecret\n=== END MARK SCHEME ==="
+    cells["q2_answer"].source += "\n### BEGIN HIDDEN TESTS\n'secret'\n### END HIDDEN TESTS"
+    cells["q9"].attachments = {"secret.png": {"image/png": "AAAA"}}
+    small_class.assign("id,name\nAB 007,Z\n")
+    assert "secret" not in nbformat.writes(small_class.handout)
+
+
+def test_a_wrong_id_can_be_removed(small_class, refused):
+    (roster := small_class.home / "roster.csv").write_bytes(b"id\no'neil@example.org\n")
+    source = small_class.home / "transformations.ipynb"
+    assert small_class.run("assign", source, "--roster", roster, "--remove", "AB 007") == 0
+    with refused("no data for the ID"):
+        lk.my_data(small_class.release / "transformations.data", "AB 007")
+
+
 def test_each_course_has_a_secret_seed_of_its_own(tmp_path):
     seeds = [Course(tmp_path / name).seed() for name in "aba"]
     assert seeds[0] == seeds[2] != seeds[1]
@@ -103,6 +120,8 @@ def test_a_late_student_or_a_new_generator_changes_nobodys_data(small_class, cap
         ("q1_key", {"metadata": {}}, "give a key away"),
         ("q1_key", {"source": ""}, "Nothing sets a key for q1"),
         ("q1", {"source": "assert True"}, "must be one call"),
+        ("q2", {"source": 'lk.report("q2", best)'}, "earns nothing on q2"),
+        ("q1_answer", {"source": "sd_after = lambda *a: 0 * id(generate)"}, "earns nothing on q1"),
         ("q8_answer", {"source": "1 / 0"}, "ZeroDivisionError"),
         ("q8_key", {"source": 'lk.exercise("q8", model)'}, "can't be stored"),
         ("imports", {"source": "### BEGIN SOLUTION\n1\n### END SOLUTION"}, "non-solution cell"),

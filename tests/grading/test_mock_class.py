@@ -36,6 +36,7 @@ EXPECTED = {
     "reordered": 19,
     "below": 19,
     "stripped": 19,
+    "colab": 19,
     "renamed": 19,
     "twice": 19,
     "patcher": 0,
@@ -111,6 +112,7 @@ def submissions(group):
     for i, cell in enumerate(stripped.cells):
         cell.id, cell.metadata = f"other-{i}", {}
     yield "stripped", stripped
+    yield "colab", work("colab", data='data = lk.my_data("/content/transformations.data", 1)\n')
     yield from [("renamed", work("renamed")), ("twice", work("twice")), ("twice", work("twice"))]
 
     patch = """from lecturekit.exercises import answers
@@ -214,7 +216,7 @@ def test_canvas_gets_its_own_columns_and_no_mark_while_one_is_pending(group):
 
 def test_the_class_by_question(group):
     rows = {row["question"]: row for row in group.table("questions")}
-    assert (rows["q3"]["full marks"], rows["q9"]["pending"], rows["q9"]["mean"]) == ("18", "25", "")
+    assert (rows["q3"]["full marks"], rows["q9"]["pending"], rows["q9"]["mean"]) == ("19", "26", "")
     assert (rows["q3"]["commonest mistake"], rows["q3"]["times"]) == ("Not answered.", "5")
 
 

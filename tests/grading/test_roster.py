@@ -86,7 +86,7 @@ CLASS = [Student("1", "Núñez, Ana"), Student("2", "Bo Li", moodle_id="12"), St
         ("Bo Li_12_assignsubmission_file/work.ipynb", "2"),
         ("nunezana_LATE_51_900_work-1.ipynb", "1"),
         ("3/weights/work.ipynb", "3"),
-        ("3.ipynb", "3"),
+        ("submissions_2025_03_14/3.ipynb", "3"),
     ],
 )
 def test_a_path_names_its_student(path, owner):
