@@ -3,7 +3,7 @@
 Run, on Linux: python benchmarks/grading.py
 """
 
-import os
+import re
 import shutil
 import subprocess
 import sys
@@ -11,7 +11,7 @@ from contextlib import redirect_stdout
 from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import perf_counter, sleep
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests" / "grading"))
 from classroom import Class, plain_roster  # noqa: E402
@@ -20,13 +20,16 @@ NAME = "transformations"
 
 
 def timed(folder: Path, *command: str) -> tuple[float, float]:
-    """Seconds, and the megabytes of the largest process."""
-    start = perf_counter()
+    """Seconds, and the peak megabytes of the command's own process."""
+    start, peak = perf_counter(), 0
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     process = subprocess.Popen([sys.executable, "-m", *command], cwd=folder, **quiet)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, command
-    return perf_counter() - start, usage.ru_maxrss / 1000
+    while process.poll() is None:  # getrusage would count what it inherited from this process
+        status = Path(f"/proc/{process.pid}/status").read_text("utf-8")
+        peak = max([peak, *map(int, re.findall(r"VmHWM:\s*(\d+)", status))])
+        sleep(0.1)
+    assert process.returncode == 0, command
+    return perf_counter() - start, peak / 1000
 
 
 def ours(home: Path, n: int) -> tuple[Class, float]:

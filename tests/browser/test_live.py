@@ -49,6 +49,25 @@ def test_a_slider_on_a_slide_and_then_in_the_notebook(browser, tmp_path, name, e
         assert not page.locator(".jp-Deck").count()
 
 
+BURST = """explorer => {
+  window.frames_shown = 0;
+  new MutationObserver(changes => window.frames_shown += changes.length)
+    .observe(explorer.querySelector('img'), {attributeFilter: ['src']});
+  const handle = explorer.querySelector('.noUi-handle');
+  for (let i = 0; i < 50; i++)
+    handle.dispatchEvent(new KeyboardEvent('keydown', {key: 'ArrowLeft'}));
+}"""
+
+
+def test_a_burst_of_moves_leaves_no_queue_of_frames(browser, tmp_path):
+    with serve(browser, tmp_path, "present", "08") as page:
+        run_deck(page)
+        explorer = page.locator(".lk-explorer").first
+        explorer.evaluate(BURST)
+        expect(explorer).to_contain_text("At λ = −1.50")
+        assert 1 <= page.evaluate("window.frames_shown") <= 3
+
+
 def test_an_upload_with_decimal_commas_ends_in_a_fit(browser, tmp_path, electric):
     electric.to_csv(tmp_path / "mine.csv", sep=";", decimal=",", index=False)
     with serve(browser, tmp_path, "start") as page:
