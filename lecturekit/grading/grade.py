@@ -13,7 +13,7 @@ from ..errors import LecturekitError
 from . import sandbox
 from .course import Course, digest
 from .execution import Rules
-from .handout import roster
+from .handout import enrolled
 from .intake import take_in
 from .marking import for_formgrader, mark_cells
 from .progress import show_progress
@@ -31,7 +31,7 @@ NO_SANDBOX = (
 def grade(name: str, download: Path | None, course: Course, timeout: float, confine: bool) -> None:
     assignment = course.assignment(name)
     handout = nbformat.from_dict(assignment["handout"])
-    students = [student for student in roster(course) if student.id in assignment["students"]]
+    students = enrolled(course, assignment)
     hidden = [course.root, download or course.root, Path.home(), Path.cwd()]
     rules = Rules(timeout, hidden if confine else None)
     if download:
@@ -103,8 +103,9 @@ def enter(
     result["withdrawn"] = earlier.get("withdrawn", [])
     with book.db.no_autoflush:  # nbgrader queries while the new submission is half made
         (submitted,) = book.update_or_create_submission(name, student_id).notebooks
+    asked = questions(handout)
     for mark in submitted.grades:
-        cells = questions(handout)[mark.name].cells
+        cells = asked[mark.name].cells
         comments = [c for c in submitted.comments if c.name in cells and c.manual_comment]
         changed = earlier and earlier["work"].get(mark.name) != result["work"][mark.name]
         if changed and (mark.manual_score is not None or mark.extra_credit or comments):

@@ -23,7 +23,16 @@ from .marking import mark_cells
 from .progress import show_progress
 from .rebuild import Cell, cells_of
 from .roster import Student, merge
-from .source import check_source, deal, grade_id, is_computed, is_written, reported, tagged
+from .source import (
+    check_source,
+    deal,
+    grade_id,
+    is_computed,
+    is_private,
+    is_written,
+    reported,
+    tagged,
+)
 
 MARKER = "YOUR CODE"
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
@@ -47,9 +56,9 @@ def assign(path: Path, listed: list[Student], remove: list[str], course: Course)
     students = merge(without(remove, course), listed)
 
     matplotlib.use("agg")
-    hands = {}
+    hands, secret = {}, course.seed()
     for student in show_progress(students, "Dealing"):
-        seed = int(digest(course.seed(), name, plain_id(student.id)), 16)
+        seed = int(digest(secret, name, plain_id(student.id)), 16)
         had = course.load(f"{name}/students/{student.id}")
         hands[student.id] = deal(source, seed, had and had["csv"])
 
@@ -71,12 +80,13 @@ def assign(path: Path, listed: list[Student], remove: list[str], course: Course)
     course.save(f"{name}/assignment", record | {"given": sorted(given)})
 
     tables = [(s.id, s.initials, hands[s.id]["csv"]) for s in students]
-    salt = bytes.fromhex(digest(course.seed(), name, "salt", generator))
+    salt = bytes.fromhex(digest(secret, name, "salt", generator))
     workspace.write(release / f"{name}.data", seal(tables, salt))
     workspace.write(release / f"{name}.ipynb", nbformat.writes(handout).encode())
     # The formgrader lists the folders there. With no notebook, its Generate button can't leak one.
-    course.folder("source", name).mkdir(parents=True, exist_ok=True)
-    if (inside := course.folder("source", name)) in path.resolve().parents:
+    inside = course.folder("source", name)
+    inside.mkdir(parents=True, exist_ok=True)
+    if inside in path.resolve().parents:
         print(f"Move {path.name} out of {inside}: nbgrader's Generate would hand out its keys.")
     describe_class(students, listed)
     return release
@@ -84,6 +94,11 @@ def assign(path: Path, listed: list[Student], remove: list[str], course: Course)
 
 def roster(course: Course) -> list[Student]:
     return [Student(**fields) for fields in course.load("roster") or []]
+
+
+def enrolled(course: Course, assignment: dict[str, Any]) -> list[Student]:
+    """Those on the roster who were dealt this assignment."""
+    return [student for student in roster(course) if student.id in assignment["students"]]
 
 
 def without(remove: list[str], course: Course) -> list[Student]:
@@ -107,7 +122,7 @@ def describe_class(students: list[Student], listed: list[Student]) -> None:
 
 def rehearse(source: NotebookNode, student_id: str, hand: dict[str, Any]) -> None:
     """The instructor's solutions must earn their points as a student's would."""
-    public = [c for c in source.cells if not (tagged(c, "key") or tagged(c, "generator"))]
+    public = [c for c in source.cells if not is_private(c)]
     loader = Cell("", True, 'import lecturekit as lk\ndata = lk.my_data("", "")')
     cells = [loader, *cells_of(new_notebook(cells=public))]
     for name, (earned, message) in mark_cells(cells, student_id, hand, Rules(600, None))[1].items():

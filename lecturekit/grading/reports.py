@@ -14,7 +14,7 @@ from nbgrader.api import SubmittedNotebook
 from ..workspace import write
 from .course import Course
 from .grade import entered_in, fingerprint
-from .handout import roster
+from .handout import enrolled
 from .source import questions
 
 TOO_HIGH = "It was given more than the question is worth, and must be marked again."
@@ -34,7 +34,7 @@ class Mark:
 
 def write_reports(name: str, course: Course) -> Path:
     assignment, folder = course.assignment(name), course.root / "reports" / name
-    students = [student for student in roster(course) if student.id in assignment["students"]]
+    students = enrolled(course, assignment)
     log = course.load(f"{name}/intake") or {"notes": {}, "strays": {}}
     handout = nbformat.from_dict(assignment["handout"])
     page = jinja2.Environment(autoescape=True).from_string(PAGE.read_text("utf-8"))
@@ -48,9 +48,7 @@ def write_reports(name: str, course: Course) -> Path:
             status = "not graded yet" if now else "not graded" if notes else "no submission"
             if result and s.id in entered and result["fingerprint"] == now:
                 marks = marks_of(book.find_submission_notebook(name, name, s.id), result, handout)
-                everyone += [
-                    (mark.question, mark.points, mark.score, mark.message) for mark in marks
-                ]
+                everyone += marks
                 so_far = sum(mark.score or 0 for mark in marks)
                 pending = any(mark.score is None for mark in marks)
                 status, total = ("pending", None) if pending else ("graded", so_far)
@@ -104,12 +102,12 @@ def marks_of(submitted: SubmittedNotebook, result: dict[str, Any], handout: Any)
     return marks
 
 
-def by_question(marks: list[tuple[str, float, float | None, str]]) -> list[list[Any]]:
+def by_question(marks: list[Mark]) -> list[list[Any]]:
     rows = []
-    for question, points in dict.fromkeys(mark[:2] for mark in marks):
-        own = [mark[2:] for mark in marks if mark[0] == question]
-        scores = [score for score, _ in own if score is not None]
-        mistakes = Counter(message for score, message in own if message and score == 0)
+    for question, points in dict.fromkeys((mark.question, mark.points) for mark in marks):
+        own = [mark for mark in marks if mark.question == question]
+        scores = [mark.score for mark in own if mark.score is not None]
+        mistakes = Counter(mark.message for mark in own if mark.message and mark.score == 0)
         mean = round(sum(scores) / len(scores), 2) if scores else None
         counts = [sum(score >= points for score in scores), len(own) - len(scores)]
         rows.append(

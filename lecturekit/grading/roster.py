@@ -69,9 +69,13 @@ def tidy(cell: str) -> str:
     return re.sub(r"^(\d+)\.0+$", r"\1", " ".join(cell.split()))
 
 
+def is_canvas(row: dict[str, str]) -> bool:
+    return "sisloginid" in row or {"student", "id", "section"} <= row.keys()
+
+
 def is_canvas_filler(row: dict[str, str]) -> bool:
     """The rows of points and posting rules under Canvas's headings, and its test student."""
-    if not ("sisloginid" in row or {"student", "id", "section"} <= row.keys()):
+    if not is_canvas(row):
         return False
     real = row.get("sisuserid") or row.get("student") not in ("Student, Test", "Test Student")
     return not (row.get("id") and real)
@@ -81,8 +85,8 @@ def student_in(row: dict[str, str]) -> Student:
     def first(*headings: str) -> str:
         return next(filter(None, map(row.get, headings)), "")
 
-    canvas = "sisloginid" in row or {"student", "id", "section"} <= row.keys()
-    canvas_id = row.pop("id", "") if canvas else ""  # which students don't know, so it comes last
+    # Students don't know Canvas's own ID, so it comes last.
+    canvas_id = row.pop("id", "") if is_canvas(row) else ""
     parts = first("firstname", "givenname"), first("lastname", "surname", "familyname")
     return Student(
         id=first(*IDS) or canvas_id,

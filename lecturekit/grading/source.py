@@ -22,6 +22,10 @@ def tagged(cell: NotebookNode, tag: str) -> bool:
     return tag in cell.metadata.get("tags", [])
 
 
+def is_private(cell: NotebookNode) -> bool:
+    return tagged(cell, "key") or tagged(cell, "generator")
+
+
 def grade_id(cell: NotebookNode) -> str:
     return cell.metadata.get("nbgrader", {}).get("grade_id", "")
 
@@ -72,8 +76,7 @@ def check_source(source: NotebookNode) -> None:
             "Start from a copy of one of the bundled assignments."
         )
     for number, cell in enumerate(source.cells, 1):
-        private = tagged(cell, "key") or tagged(cell, "generator")
-        if not private and re.search(r"\blk\.exercise\(|\bgenerate\(", cell.source):
+        if not is_private(cell) and re.search(r"\blk\.exercise\(|\bgenerate\(", cell.source):
             raise LecturekitError(f"Cell {number} would give a key away. Give it the tag `key`.")
         if cell.metadata.get("nbgrader", {}).get("task"):
             raise LecturekitError(f"Cell {number} is a task. Make it a manually graded answer.")
