@@ -65,7 +65,8 @@ def open_notebook(page, name):
 
 
 def wait_for_kernel(page):
-    page.wait_for_selector('.jp-Notebook-ExecutionIndicator[data-status="idle"]', state="attached")
+    """The toolbar's circle is no guide: it says idle before there is a kernel at all."""
+    expect(page.locator("#jp-main-statusbar")).to_contain_text("| Idle")
 
 
 def run_notebook(page):

@@ -1,7 +1,7 @@
 """Explorers under a real mouse and keyboard."""
 
 import pytest
-from driver import advance, open_notebook, run_deck, run_notebook, scroll_to, serve
+from driver import advance, open_notebook, run_deck, run_notebook, scroll_to, serve, wait_for_kernel
 from playwright.sync_api import expect
 
 SLIDERS = [
@@ -66,6 +66,19 @@ def test_a_burst_of_moves_leaves_no_queue_of_frames(browser, tmp_path):
         explorer.evaluate(BURST)
         expect(explorer).to_contain_text("At λ = −1.50")
         assert 1 <= page.evaluate("window.frames_shown") <= 3
+
+
+def test_the_driver_waits_for_a_kernel_that_is_slow_to_start(browser, tmp_path):
+    def hold_back(route):
+        if route.request.method == "POST":
+            page.wait_for_timeout(3000)
+        route.continue_()
+
+    with serve(browser, tmp_path, "start") as page:
+        page.route("**/api/sessions?*", hold_back)
+        open_notebook(page, "08_box_cox.ipynb")
+        wait_for_kernel(page)
+        assert "Python" in page.locator(".jp-Toolbar-kernelName").text_content()
 
 
 def test_an_upload_with_decimal_commas_ends_in_a_fit(browser, tmp_path, electric):
