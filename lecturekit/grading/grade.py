@@ -37,11 +37,9 @@ def grade(name: str, download: Path | None, course: Course, timeout: float, conf
     if download:
         take_in(name, download, course, students, cells_of(handout))
 
-    def is_due(student_id: str, in_gradebook: bool) -> bool:
-        now = fingerprint(course, name, assignment, student_id)
-        result = course.load(f"{name}/results/{student_id}")
-        current = result and in_gradebook and result["fingerprint"] == now
-        return bool(now) and (not current or 0 < result["stopped_at"] < timeout)
+    def is_due(student_id: str, entered: set[str]) -> bool:
+        file, result = standing(course, name, assignment, student_id, entered)
+        return bool(file) and (not result or 0 < result["stopped_at"] < timeout)
 
     def run(student_id: str) -> tuple[str, dict[str, Any]]:
         hand = course.load(f"{name}/students/{student_id}")
@@ -53,7 +51,7 @@ def grade(name: str, download: Path | None, course: Course, timeout: float, conf
         path = course.folder("autograded", name, student_id) / f"{name}.ipynb"
         workspace.write(path, nbformat.writes(notebook).encode())
         return student_id, {
-            "fingerprint": fingerprint(course, name, assignment, student_id),
+            "fingerprint": fingerprint(submitted, hand, assignment),
             "stopped_at": timeout * any(outcome.stopped for outcome in outcomes.values()),
             "verdicts": found,
             "work": work_on_questions(handout, cells),
@@ -61,7 +59,7 @@ def grade(name: str, download: Path | None, course: Course, timeout: float, conf
 
     with course.gradebook() as book, ThreadPoolExecutor(cores()) as pool:
         entered = entered_in(book, name)
-        due = [student.id for student in students if is_due(student.id, student.id in entered)]
+        due = [student.id for student in students if is_due(student.id, entered)]
         if due and confine and not sandbox.available():
             raise LecturekitError(NO_SANDBOX)
         print(f"New or changed: {len(due)}.")
@@ -74,12 +72,23 @@ def grade(name: str, download: Path | None, course: Course, timeout: float, conf
             pool.shutdown(cancel_futures=True)
 
 
-def fingerprint(course: Course, name: str, assignment: dict[str, Any], student_id: str) -> str:
-    """Of all that a student's marks depend on. Empty if they have handed in nothing."""
+def fingerprint(submitted: list[Any], hand: dict[str, Any], assignment: dict[str, Any]) -> str:
+    """Of all that a student's marks depend on."""
+    return digest(submitted, hand, assignment["handout"], assignment["models"])
+
+
+def standing(
+    course: Course, name: str, assignment: dict[str, Any], student_id: str, entered: set[str]
+) -> tuple[str, dict[str, Any] | None]:
+    """The name of the file handed in, if any, and its result, unless that is missing or stale."""
     submission = course.load(f"{name}/submissions/{student_id}")
+    if not submission:
+        return "", None
     hand = course.load(f"{name}/students/{student_id}")
-    parts = [hand, assignment["handout"], assignment["models"]]
-    return digest(submission["cells"], *parts) if submission else ""
+    result = course.load(f"{name}/results/{student_id}")
+    now = fingerprint(submission["cells"], hand, assignment)
+    current = result and student_id in entered and result["fingerprint"] == now
+    return submission["file"], result if current else None
 
 
 def entered_in(book: Gradebook, name: str) -> set[str]:

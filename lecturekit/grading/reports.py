@@ -13,7 +13,7 @@ from nbgrader.api import SubmittedNotebook
 
 from ..workspace import write
 from .course import Course
-from .grade import entered_in, fingerprint
+from .grade import entered_in, standing
 from .handout import enrolled
 from .source import questions
 
@@ -42,11 +42,10 @@ def write_reports(name: str, course: Course) -> Path:
     with course.gradebook() as book:
         entered, most = entered_in(book, name), book.find_assignment(name).max_score
         for s in students:
-            result = course.load(f"{name}/results/{s.id}")
+            file, result = standing(course, name, assignment, s.id, entered)
             notes, total, so_far = log["notes"].get(s.id, []), None, None
-            now = fingerprint(course, name, assignment, s.id)
-            status = "not graded yet" if now else "not graded" if notes else "no submission"
-            if result and s.id in entered and result["fingerprint"] == now:
+            status = "not graded yet" if file else "not graded" if notes else "no submission"
+            if result:
                 marks = marks_of(book.find_submission_notebook(name, name, s.id), result, handout)
                 everyone += marks
                 so_far = sum(mark.score or 0 for mark in marks)
@@ -58,7 +57,6 @@ def write_reports(name: str, course: Course) -> Path:
                 write_feedback(html, name, s.id, course)
             canvas.append([s.name, s.canvas_id, s.number, s.login, s.section, total])
             moodle.append([s.name, s.number, s.email, total])
-            file = course.load(f"{name}/submissions/{s.id}")["file"] if now else ""
             report.append([s.id, s.name, status, total, so_far, file, " ".join(notes)])
     report += [
         ["", "", "not graded", None, None, file, why] for file, (why, _) in log["strays"].items()

@@ -70,6 +70,24 @@ class Sorting:
     def note(self, student_id: str, text: str) -> None:
         self.notes.setdefault(student_id, []).append(text)
 
+    def refuse(self, file: File, owner: Student | None, why: str) -> None:
+        if owner:
+            return self.note(owner.id, why)
+        content = ""
+        with suppress(Unusable):
+            content = digest([vars(cell) for cell in file.cells()])
+        self.strays[file.name] = why, content
+
+    def choose(self, student_id: str, versions: dict[str, File], blank: str) -> None:
+        """Among a student's different notebooks, each under the digest of its text."""
+        if len(versions) > 1 and blank in versions:
+            self.note(student_id, f"{versions.pop(blank).name} is the untouched hand-out.")
+        if len(versions) > 1:
+            names = listing(file.name for file in versions.values())
+            self.note(student_id, f"Several different notebooks: {names}. Remove all but one.")
+        else:
+            (self.chosen[student_id],) = versions.values()
+
 
 @contextmanager
 def files_in(path: Path, pattern: str = "**/*") -> Iterator[list[File]]:
@@ -118,21 +136,10 @@ def sort_out(files: list[File], students: list[Student], handout: list[Cell]) ->
                 sorting.note(owner.id, f"{file.name} has a pasted image: see the file itself.")
             versions[owner.id].setdefault(digest([cell.source for cell in cells]), file)
         except Unusable as problem:
-            if owner:
-                sorting.note(owner.id, f"{file.name} {problem}.")
-            else:
-                content = ""
-                with suppress(Unusable):
-                    content = digest([vars(cell) for cell in file.cells()])
-                sorting.strays[file.name] = f"{file.name} {problem}.", content
+            sorting.refuse(file, owner, f"{file.name} {problem}.")
     for student_id, found in versions.items():
-        if len(found) > 1 and blank in found:
-            sorting.note(student_id, f"{found.pop(blank).name} is the untouched hand-out.")
-        if len(found) > 1:
-            names = listing(file.name for file in found.values())
-            sorting.note(student_id, f"Several different notebooks: {names}. Remove all but one.")
-        elif found:
-            (sorting.chosen[student_id],) = found.values()
+        if found:
+            sorting.choose(student_id, found, blank)
         elif student_id in with_data:
             sorting.note(student_id, "The data file was handed in, without a notebook.")
     return sorting
