@@ -61,7 +61,12 @@ def refused():
 
 
 @pytest.fixture(scope="session")
-def bubblewrap():
+def lacking():
+    """What to call when a program is missing: a skip, or in CI a failure."""
+    return pytest.fail if os.environ.get("LECTUREKIT_SKIP_NOTHING") else pytest.skip
+
+
+@pytest.fixture(scope="session")
+def bubblewrap(lacking):
     if not sandbox.available():
-        stop = pytest.fail if os.environ.get("LECTUREKIT_SKIP_NOTHING") else pytest.skip
-        stop("Grading in the sandbox needs Linux, and `bwrap` on PATH.")
+        lacking("Grading in the sandbox needs Linux, and `bwrap` on PATH.")

@@ -15,7 +15,6 @@ from .answers import Match, WrongForm, is_blank, match
 
 Inputs = Callable[[np.random.Generator], tuple]
 NEAR_MISS = "Rounded so far, it could be right or a near miss. Give more digits."
-UNKNOWN = "That isn't the answer, or a slip that this check knows. Try the hint."
 VERDICTS = {
     "blank": ("Not answered yet.", "#888888"),
     "right": ("Right.", "#009E73"),
@@ -85,7 +84,7 @@ def compare(
         return "unclear", NEAR_MISS
     if tolerance and likeness(right, tolerance=0.02):
         return "wrong", "That is close. Keep more digits as you work, or look for a small slip."
-    return "wrong", UNKNOWN
+    return "wrong", "That isn't the answer, or a slip that this check knows. Try the hint."
 
 
 KEYS: dict[str, Key] = {}

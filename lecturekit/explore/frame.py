@@ -16,6 +16,7 @@ from .screen import Screen, with_notice
 # Given the controls' values by name, moves the animated artists and says what they now show.
 Update = Callable[..., str]
 NOTICE = "This is a still picture. To wake its controls, choose Run ▸ Run All Cells."
+WRAP = {"flex_flow": "row wrap"}  # a row of controls that goes on to a second line
 
 
 class Explorer(widgets.VBox):
@@ -55,7 +56,7 @@ class Explorer(widgets.VBox):
         bar = list(controls.values())
         bar.insert(max(preset, default=len(bar)) + 1, self.buttons)  # beside what they move
         super().__init__(
-            [widgets.HBox(bar, layout={"flex_flow": "row wrap"}), self.picture, self.caption],
+            [widgets.HBox(bar, layout=WRAP), self.picture, self.caption],
             layout={"max_width": "864px"},
         )
         self.add_class("lk-explorer")  # for the slides' style sheet

@@ -22,9 +22,8 @@ def median_mean(seed: int = 0) -> Explorer:
         data.plot(x, median, color=RED, label="median")
         mean = line(data, "--", color=GREEN, label="mean")
         data.set(xlim=(-0.2, 10.2), ylim=(0, 50))
-        data.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderaxespad=0).get_lines()[
-            1
-        ].set_animated(False)
+        key = data.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderaxespad=0)
+        key.get_lines()[1].set_animated(False)
         name_axes(data, "x", "y")
         heading(data, "Lognormal data")
         law.axvline(1, color=RED)

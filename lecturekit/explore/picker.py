@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..errors import LecturekitError, check_choice
 from ..tables import read_table
-from .frame import look
+from .frame import WRAP, look
 
 
 class Picker(widgets.HBox):
@@ -25,7 +25,7 @@ class Picker(widgets.HBox):
         self.keep = widgets.Button(layout={"width": "auto", "display": "none"})
         self.keep.on_click(self.save)
         controls = [self.upload, self.path, self.options]
-        super().__init__([*controls, self.keep], layout={"flex_flow": "row wrap"})
+        super().__init__([*controls, self.keep], layout=WRAP)
         for control in controls:
             control.observe(self.change, "value")
 

@@ -19,7 +19,7 @@ from ..estimators.sandwich import KINDS
 from ..plot.checks import RESIDUAL
 from ..plot.style import GREY
 from ..tables import load
-from .frame import Explorer, Update, menu, number
+from .frame import WRAP, Explorer, Update, menu, number
 from .picker import Picker
 from .recipe import SCALES, TERMS, WEIGHTS, Recipe
 
@@ -36,7 +36,6 @@ WORDS = [
     ("Influence", "leverage", RESIDUAL),
     ("Box–Cox", "power λ", "log-likelihood"),
 ]
-WRAP = {"flex_flow": "row wrap"}
 
 
 class YourData(Explorer):

@@ -21,7 +21,7 @@ def take_in(
             raise LecturekitError(f"There are no files for {name} in {download}. Check its name.")
         sorting, accepted = sort_out(files, students, handout), set()
         for student_id, file in sorting.chosen.items():
-            cells = [vars(cell) for cell in file.cells()]
+            cells = file.record()
             accepted.add(digest(cells))
             log["notes"].pop(student_id, None)
             if note := keep(course, f"{name}/submissions/{student_id}", file.name, cells):

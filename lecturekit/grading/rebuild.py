@@ -4,10 +4,10 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from nbformat import NotebookNode
-from nbgrader.utils import is_locked, is_solution
+from nbgrader.utils import is_grade, is_locked, is_solution
 
 from ..exercises.report import TEXT_STUB
-from .source import grade_id, is_computed, is_written
+from .source import grade_id, is_written
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def rebuild(handout: NotebookNode, submitted: list[Cell], given: Collection[str]
 
 def work_on_questions(handout: NotebookNode, rebuilt: list[Cell]) -> dict[str, str]:
     """For each question, what the student typed since the question before it."""
-    graded = {grade_id(c): is_written(c) for c in handout.cells if is_computed(c) or is_written(c)}
+    graded = {grade_id(c): is_written(c) for c in handout.cells if is_grade(c)}
     given = {cell.source for cell in cells_of(handout)} | {TEXT_STUB}
     work, since, open_question = dict.fromkeys(graded, ""), [], ""
     for cell in rebuilt:

@@ -52,6 +52,10 @@ class File:
             raise Unusable(f"has over {MAX_CELLS} cells or {MAX_SOURCE:,} characters")
         return cells
 
+    def record(self) -> list[dict[str, Any]]:
+        """The cells as the course keeps them. Their digest knows a file under another name."""
+        return [vars(cell) for cell in self.cells()]
+
 
 def typed(cell: dict[str, Any]) -> Cell:
     marks = cell.get("metadata", {}).get("nbgrader")
@@ -75,7 +79,7 @@ class Sorting:
             return self.note(owner.id, why)
         content = ""
         with suppress(Unusable):
-            content = digest([vars(cell) for cell in file.cells()])
+            content = digest(file.record())
         self.strays[file.name] = why, content
 
     def choose(self, student_id: str, versions: dict[str, File], blank: str) -> None:
