@@ -1,11 +1,14 @@
-"""How often the check-up is right, and its time. Run: python benchmarks/checkup.py [FOLDER]
+"""Where the check-up's advice ends, and its time. Run: python benchmarks/checkup.py [FOLDER]
 
-A folder holds NAME.csv files, and an answers.json that lists each one's "name", its "formula", and
-as "first" the kinds that may rightly be named first.
+With a folder, it scores the first finding on labelled tables. The folder holds NAME.csv files, and
+an answers.json that lists each one's "name", its "formula", and as "first" the kinds that may
+rightly be named first.
 """
 
 import json
+import os
 import sys
+from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
 from time import perf_counter
@@ -13,25 +16,17 @@ from time import perf_counter
 import numpy as np
 import pandas as pd
 from made_up import FAULTS, made_up
+from two_faults import CASES, covered, study
 
 import lecturekit as lk
+
+SEED = 2027
+TABLES = 600  # for each case
 
 
 def first_kind(formula: str, data: pd.DataFrame) -> str:
     findings = lk.checkup(lk.ols(formula, data)).findings
     return findings[0].kind if findings else "none"
-
-
-def share(kind: str, n: int, tables: int, fault: str = "", size: float = 1) -> float:
-    seeds = (np.random.default_rng([1, n, seed]) for seed in range(tables))
-    return np.mean([first_kind(*made_up(rng, n, fault, size)) == kind for rng in seeds])
-
-
-def seconds(n: int, fault: str) -> float:
-    fit = lk.ols(*made_up(np.random.default_rng(n), n, fault))
-    start = perf_counter()
-    lk.checkup(fit)
-    return perf_counter() - start
 
 
 def labelled(folder: Path) -> None:
@@ -45,18 +40,50 @@ def labelled(folder: Path) -> None:
     print(f"{right} of {len(answers)} right")
 
 
+def ending(case: int, table: int) -> dict:
+    found = study(np.random.default_rng([SEED, case, table]), CASES[case])
+    fit = lk.ols(found.formula, found.data)
+    (first, _), (mended, widths), (knowing, least) = (
+        covered(one, found) for one in [fit, lk.checkup(fit).mended, found.knowing]
+    )
+    return {
+        "faults": " and ".join(CASES[case]) or "none",
+        "truth is a candidate": found.is_candidate,
+        "first": first,
+        "mended": mended,
+        "knowing": knowing,
+        "width": np.mean((widths / least).clip(max=10)),  # after 1/y, one may be infinite
+    }
+
+
+def is_alarm(n: int, table: int) -> bool:
+    return first_kind(*made_up(np.random.default_rng([SEED, n, table]), n)) != "none"
+
+
+def seconds(n: int, fault: str) -> float:
+    fit = lk.ols(*made_up(np.random.default_rng(n), n, fault))
+    start = perf_counter()
+    lk.checkup(fit)
+    return perf_counter() - start
+
+
 def simulated() -> None:
-    for n, tables in [(15, 2000), (30, 2000), (100, 1000), (1000, 300), (10_000, 100)]:
-        print(f"sound, n = {n:,}: reports something in {1 - share('none', n, tables):.1%}")
-    for fault in FAULTS:
-        named = ", ".join(f"{share(fault, n, 100, fault):.0%} at n = {n}" for n in (40, 150, 1000))
-        print(f"{fault}: named first in {named}")
-    for fault in ["groups", "serial", "scale", "curve", "variance"]:
-        slight = 1 - share("none", 10_000, 30, fault, size=0.1)
-        print(f"{fault}, a tenth the size, n = 10,000: reports something in {slight:.0%}")
-    for n in (1000, 10_000, 100_000):
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    with get_context("spawn").Pool() as pool:
+        jobs = [(case, table) for case in range(len(CASES)) for table in range(TABLES)]
+        ends, figures = (
+            pd.DataFrame(pool.starmap(ending, jobs)),
+            ["first", "mended", "knowing", "width"],
+        )
+        for by in ["faults", "truth is a candidate"]:
+            print(ends.groupby(by, sort=False)[figures].mean().round(3))
+        print(ends[[*figures, "truth is a candidate"]].mean().round(4))
+        for n, tables in [(15, 2000), (30, 2000), (100, 2000), (1000, 300)]:
+            alarms = np.mean(pool.starmap(is_alarm, [(n, table) for table in range(tables)]))
+            print(f"sound, n = {n:,}: reports something in {alarms:.1%}")
+    for n in (1000, 1000, 100_000):  # the first is to warm up
         times = [seconds(n, fault) for fault in ["", *FAULTS]]
-        print(f"n = {n:,}: median {median(times):.2f} s, longest {max(times):.2f} s")
+        print(f"n = {n:,}: median {median(times):.3f} s, longest {max(times):.3f} s")
 
 
 if __name__ == "__main__":

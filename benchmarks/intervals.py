@@ -36,8 +36,34 @@ def grouped(sizes: np.ndarray, rho: float) -> Callable:
     return make
 
 
+def few_treated(count: int) -> Callable:
+    make = grouped(np.full(40, 10), 0.3)
+    return lambda rng: make(rng).assign(x=lambda data: 1 * (data["g"] < count))
+
+
+def joint_tests() -> None:
+    """Of the eleven coefficients of a month, in white noise."""
+    for n in (60, 120, 180, 240, 600):
+        ways = {"HC3": {}, "HAC": {"kind": "HAC"}, "clustered by year": {"cluster": "year"}}
+        data, shares = pd.DataFrame({"year": np.arange(n) // 12, "m": np.arange(n) % 12}), []
+        ys = np.random.default_rng(n).normal(size=(REPLICATIONS // 2, n))
+        fits = [lk.ols("y ~ factor(m)", data.assign(y=y)) for y in ys]
+        for label, options in ways.items():
+            try:
+                tests = [lk.wald(fit.robust(**options), "factor(m)") for fit in fits]
+                shares.append(f"{label} {np.mean([test.p_value < 0.05 for test in tests]):.1%}")
+            except lk.LecturekitError:
+                shares.append(f"{label} refused")
+        print(f"a month's test rejects, in {n} rows: {', '.join(shares)}", flush=True)
+
+
 def lesson_11(rng: np.random.Generator) -> pd.DataFrame:
     return pd.DataFrame({"t": (np.arange(1959, 2002) - 1980) / 10, "y": ar1_errors(rng, 43, 0.7)})
+
+
+def long_memory(rng: np.random.Generator) -> pd.DataFrame:
+    """Half of the variance is a slow swing, and half is noise, so AR(1) is the wrong model."""
+    return pd.DataFrame({"x": range(200), "y": ar1_errors(rng, 200, 0.9) + rng.normal(size=200)})
 
 
 def random_walks(rng: np.random.Generator) -> pd.DataFrame:
@@ -64,5 +90,9 @@ if __name__ == "__main__":
         report(f"{G} groups of 20, rho 0.3", grouped(np.full(G, 20), 0.3), IN_GROUPS)
         uneven = np.geomspace(4, 50, G).astype(int)
         report(f"{G} groups of 4 to 50, rho 0.3", grouped(uneven, 0.3), IN_GROUPS)
+    for count in (2, 4, 6, 20):
+        report(f"{count} of 40 groups treated", few_treated(count), IN_GROUPS)
+    joint_tests()
+    report("a trend, with a long memory", long_memory, in_series("y ~ x"))
     report("lesson 11's design", lesson_11, in_series("y ~ t + I(t^2)"), "I(t^2)")
     report("two random walks", random_walks, in_series("y ~ x"))

@@ -173,7 +173,7 @@ def mark(options: Options) -> None:
 
 
 def check_installed() -> None:
-    needed = ["nbgrader", "filelock", "threadpoolctl", "tqdm"]
+    needed = ["nbgrader", "filelock", "threadpoolctl"]
     if missing := [name for name in needed if not find_spec(name)]:
         raise LecturekitError(
             f'This needs {missing[0]}. In the checkout, run: pip install -e ".[grading]"'

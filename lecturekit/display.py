@@ -95,3 +95,9 @@ def p_text(p_value: Any) -> str:
     if np.isnan(p_value):
         return "NaN"
     return "< 0.0001" if p_value < 1e-4 else f"{p_value:.4f}"
+
+
+def quoted(text: str) -> str:
+    """As Python, so that whatever a column's name holds stays inside the quotes."""
+    code = repr(str(text))
+    return code if '"' in text or "'" in text else f'"{code[1:-1]}"'

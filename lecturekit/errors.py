@@ -1,12 +1,15 @@
 """The one exception that lecturekit raises, and the refusals that several modules share."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 from itertools import islice, takewhile
 from numbers import Integral, Real
 from pathlib import Path
 from traceback import extract_tb
+from typing import TypeVar
+
+T = TypeVar("T")
 
 MAX_NUMBERS = 200_000_000  # in one matrix: 1.6 GB, and a fit holds about three such
 
@@ -78,3 +81,11 @@ def within_memory(what: str, mend: str) -> Iterator[None]:
         yield
     except MemoryError:
         raise LecturekitError(f"{what} doesn't fit in the memory that is free. {mend}") from None
+
+
+def attempt(step: Callable[..., T], *arguments: object) -> T | None:
+    """What the step gives, or None if it is refused."""
+    try:
+        return step(*arguments)
+    except LecturekitError:
+        return None

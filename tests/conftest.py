@@ -19,6 +19,7 @@ settings.load_profile("seeded")
 def pytest_configure():
     # For the workers and the kernels. Small fits gain nothing from threads, and lose to the crowd.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ["TQDM_DISABLE"] = "1"  # or a busy machine would add a bar to a lesson's outputs
 
 
 @pytest.fixture(autouse=True)

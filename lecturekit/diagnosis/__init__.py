@@ -1,5 +1,7 @@
-"""The check-up: a file for each kind of fault, and checkup.py to tell a cause from its echoes.
+"""The check-up: one search over whole analyses, with one score.
 
-Each kind has a `look(case)`, which gives a `Fault` only if chance would seldom give such evidence
-and the fault is large enough to matter.
+`analysis.py` says what an analysis is and how likely it makes the data, and `charges.py` what each
+choice costs. `means.py`, `columns.py` and `proposals.py` offer the moves, and `search.py` takes
+them. `steps.py` and `wording.py` turn the result into findings. `facts.py` stands outside the
+search.
 """

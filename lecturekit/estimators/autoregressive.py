@@ -67,3 +67,14 @@ def estimate_autoregression(Xy: np.ndarray, order: int, steps: np.ndarray | int)
         bounds, options = [(-EDGE, EDGE)] * order, {"ftol": 1e-13, "gtol": 1e-7}
         z = optimize.minimize(lambda z: -loglik(z) / len(Xy), z, bounds=bounds, options=options).x
     return np.tanh(z)
+
+
+def ar_information(Xy: np.ndarray, alpha: np.ndarray, steps: np.ndarray | int) -> np.ndarray:
+    """How sharply ℓ_R falls away from its peak along each z = tanh⁻¹ α, which is 1/var(ẑ)."""
+    z, top, step = np.arctanh(alpha), ar_loglik(Xy, alpha, steps), 0.05
+    falls = [
+        2 * top - ar_loglik(Xy, np.tanh(z + move), steps) - ar_loglik(Xy, np.tanh(z - move), steps)
+        for move in step * np.eye(len(z))
+    ]
+    # At the edge there is no peak, so never go below a quarter of what a long series would give.
+    return np.maximum(np.array(falls) / step**2, (1 - alpha**2) * len(Xy) / 4)

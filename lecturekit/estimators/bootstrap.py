@@ -52,11 +52,10 @@ def shifts_where_known(qr: QR, QtWQ: np.ndarray, QtWr: np.ndarray) -> np.ndarray
     return np.where(lost_share > 1e-12, np.nan, shifts[..., 0])
 
 
-def percentile_tail(level: float, units: int) -> float:
-    """The share of the draws to leave beyond each end of an interval.
+def widened_multiplier(level: float, units: float) -> float:
+    """How many standard deviations of a normal curve an interval should take in, on each side.
 
-    With many units it is (1 − level)/2. With few it is less, for the reasons that t is wider than
+    With many units it is 1.96, for 95%. With few it is more, for the reasons that t is wider than
     the normal, and that s divides by n − 1: Hesterberg's (2015) expanded percentile interval.
     """
-    t = special.stdtrit(units - 1, (1 + level) / 2)
-    return float(special.ndtr(-t * np.sqrt(units / (units - 1))))
+    return float(special.stdtrit(units - 1, (1 + level) / 2) * np.sqrt(units / (units - 1)))

@@ -58,6 +58,33 @@ def corrected_scores(Q: np.ndarray, r: np.ndarray, group: np.ndarray, power: flo
     return np.concatenate(scores)[..., 0]
 
 
+def effective_groups(Q: np.ndarray, group: np.ndarray, U: np.ndarray) -> np.ndarray:
+    """1/Σ_g share_g² for each row u of U, where share_g is group g's part of var(uᵀQᵀy).
+
+    It is G if every group has the same say in that estimate, and near 2 if two groups decide it.
+    """
+    (n, p), G = Q.shape, group.max() + 1
+    if len(U) > p and G * p <= n:  # the same thing from each Q_gᵀQ_g, without going through Q again
+        blocks = np.hstack([group_products(column, Q, group) for column in Q.T])
+        parts = blocks @ (U[:, :, None] * U[:, None, :]).reshape(len(U), -1).T
+    else:
+        parts = group_sums((U @ Q.T).T ** 2, group)
+    return parts.sum(axis=0) ** 2 / np.maximum(np.sum(parts**2, axis=0), 1e-300)
+
+
+def effective_groups_together(W: np.ndarray, group: np.ndarray) -> float:
+    """The same for the q orthonormal columns of W = QUᵀ at once, where a share is a q × q matrix.
+
+    It matches the meat's total variance to a Wishart's, as Tipton and Pustejovsky (2015) do.
+    """
+    q, total = W.shape[1], 0.0
+    for rows in groups_by_size(group):
+        W_g = W[rows]
+        shares = W_g @ W_g.mT if rows.shape[1] < q else W_g.mT @ W_g  # whichever is smaller
+        total += np.sum(shares**2) + np.sum(np.trace(shares, axis1=1, axis2=2) ** 2)
+    return q * (q + 1) / total
+
+
 # The rest does that arithmetic for all the groups at once, and finds where it can't be done.
 
 

@@ -44,6 +44,13 @@ def normal_quantiles(n: int) -> np.ndarray:
     return special.ndtri((np.arange(1, n + 1) - 0.5) / n)
 
 
+def normal_scores(x: np.ndarray) -> np.ndarray:
+    """Those quantiles in the order of x. Values that differ only by rounding error share one."""
+    rounded = np.round(x / (np.abs(x).max() or 1), 10)
+    _, place, counts = np.unique(rounded, return_inverse=True, return_counts=True)
+    return special.ndtri((np.cumsum(counts) - counts / 2) / len(x))[place]
+
+
 # The rest draws the plots' guides for the eye, whose formulas are beyond the lessons.
 
 

@@ -18,6 +18,14 @@ def wald_statistic(b: np.ndarray, V: np.ndarray) -> float:
     return float(b @ np.linalg.solve(V, b)) / len(b)
 
 
+def hotelling_factor(q: int, df: float) -> float:
+    """What brings Wald's F back to an F law, on q and df − q + 1, if V itself is a noisy sandwich.
+
+    Among q directions, some will have a variance that is far too small by chance.
+    """
+    return (df - (q - 1)) / df
+
+
 def gaussian_loglik(ss_res: float, log_det_V: float, n: int) -> float:
     """ℓ at its maximum over β and σ², for normal errors with var(ε) = σ²V."""
     return float(-n / 2 * (np.log(2 * np.pi * ss_res / n) + 1) - log_det_V / 2)

@@ -31,17 +31,6 @@ def smearing_mean(
 # The rest is beyond the lessons.
 
 
-def is_dominated(
-    inverse: Inverse, eta: np.ndarray, r: np.ndarray, share: np.ndarray, n: int
-) -> np.ndarray:
-    """Whether one residual supplies so much of that average that it means nothing.
-
-    That is a quarter of the sum, beyond the share of two ordinary terms.
-    """
-    sizes = np.abs(inverse(eta + r))
-    return sizes.max(axis=-1) > (1 / 4 + 2 / n) * n * (sizes @ share)
-
-
 def thin(errors: np.ndarray, bins: int = 1000) -> tuple[np.ndarray, np.ndarray]:
     """Errors and their shares. Many thousands would make smearing take n² steps, so those in
     each narrow bin give way to two points with the same mean and variance."""

@@ -62,12 +62,3 @@ def sensitivities(qr: QR, group: np.ndarray, rho: float) -> tuple[np.ndarray, np
     C, d, fitted = B.T @ B, m / design_effect(m, rho), np.sum(B**2, axis=1)
     trace, square = d.sum() - fitted.sum(), d @ d - 2 * d @ fitted + np.sum(C**2)
     return C, np.array([[n - p, trace], [trace, square]]) / 2
-
-
-def satterthwaite_df(growth: np.ndarray, information: np.ndarray) -> np.ndarray:
-    """2 / var(log v̂), for variances v whose logs grow at these rates.
-
-    With equal groups it is exact: G − 2 for a lone predictor that is constant within groups.
-    """
-    gradient = np.stack([np.ones_like(growth), growth])
-    return 2 / np.sum(gradient * (np.linalg.inv(information) @ gradient), axis=0)

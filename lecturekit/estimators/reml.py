@@ -8,6 +8,9 @@ from collections.abc import Callable
 
 import numpy as np
 from scipy import optimize
+from scipy.linalg import lapack
+
+ALIASED = 1e-6  # a column with less of its length left than this is a combination of the others
 
 
 def restricted_loglik(white: np.ndarray, log_det_V: float, n: int) -> float:
@@ -30,3 +33,30 @@ def peak(loglik: Callable[[float], float], grid: np.ndarray) -> float:
         return float(grid[best])  # still rising at the edge
     found = optimize.minimize_scalar(lambda at: -loglik(at), bounds=around, options={"xatol": 2e-4})
     return float(found.x)
+
+
+def satterthwaite_df(growth: np.ndarray, information: np.ndarray) -> np.ndarray:
+    """2 / var(log v̂): the degrees of freedom of a variance v that rests on an estimate of V.
+
+    `growth` has a row for each parameter of V, with how fast each log v grows with it.
+    `information` is about log σ² and those parameters.
+    """
+    gradient = np.vstack([np.ones(growth.shape[1]), growth])
+    return 2 / np.sum(gradient * np.linalg.solve(information, gradient), axis=0)
+
+
+def from_products(
+    products: np.ndarray, X: list[int], Y: slice
+) -> tuple[np.ndarray, np.ndarray, float]:
+    """β̂, SS_Res and log|XᵀV⁻¹X|, from the cross-products of many whitened columns.
+
+    X picks some, of length about 1, and each of those in Y is a response. This loses more digits
+    than QR, but needn't go through the rows again. If X is aliased, SS_Res is infinite.
+    """
+    rows, total = products.take(X, axis=0), products.diagonal()[Y]
+    L, failed = lapack.dpotrf(rows.take(X, axis=1), lower=True)
+    if failed or L.diagonal().min() < ALIASED:
+        return np.zeros_like(rows[:, Y]), total + np.inf, 0
+    beta = lapack.dpotrs(L, rows[:, Y], lower=True)[0]
+    ss_res = np.maximum(total - (beta * rows[:, Y]).sum(axis=0), ALIASED**2 * total)
+    return beta, ss_res, 2 * np.log(L.diagonal()).sum()

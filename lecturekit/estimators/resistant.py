@@ -65,7 +65,9 @@ def settle(
         r = y - b @ Q.T
         if np.all(np.abs(r - before) + np.abs(s - s_before) <= tolerance * s + least):
             break
-    return b, s
+    # With half the rows on the fit, s tends to zero, though it may take many steps to get there.
+    is_tied = np.sum(np.abs(r) > 1e-6 * s, axis=1, keepdims=True) <= (len(y) - Q.shape[1]) / 2
+    return b, np.where(is_tied, least, s)
 
 
 def best_start(Q: np.ndarray, y: np.ndarray, rng: np.random.Generator, tries: int) -> np.ndarray:

@@ -66,3 +66,14 @@ def is_constant(a: np.ndarray) -> bool:
 def agree(a: np.ndarray, b: np.ndarray) -> bool:
     """Whether two arrays are equal but for rounding, whatever their unit."""
     return a.shape == b.shape and bool(np.abs(a - b).max() <= 1e-12 * np.abs(a).max())
+
+
+def on_a_line(a: np.ndarray, b: np.ndarray) -> bool:
+    """Whether two arrays differ only in their unit and origin."""
+    return bool(abs(np.corrcoef(a, b)[0, 1]) > 1 - 1e-12)
+
+
+def condition(X: np.ndarray, always: list[int]) -> None:
+    """Give each column length 1, and make those that are in every model orthogonal, in place."""
+    X /= np.linalg.norm(X, axis=0).clip(1e-300)
+    X[:, always] = np.linalg.qr(X[:, always]).Q

@@ -6,6 +6,7 @@
 import math
 
 import numpy as np
+from scipy import linalg
 
 from .least_squares import QR
 
@@ -16,17 +17,45 @@ def autocorrelations(r: np.ndarray, times: np.ndarray, lags: int) -> np.ndarray:
     return np.array([series[k:] @ series[:-k] for k in range(1, lags + 1)]) / (r @ r)
 
 
-def newey_west_meat(qr: QR, r: np.ndarray, times: np.ndarray, lags: int) -> np.ndarray:
-    """QᵀΣQ, with Σᵢⱼ = wₖrᵢrⱼ n/(n − p) for rows k steps apart, and wₖ = 1 − k/(lags + 1).
+def partial_autocorrelations(r: np.ndarray, times: np.ndarray) -> np.ndarray:
+    """The first two: ρ̂₁, and what is left of ρ̂₂ once AR(1) has explained ρ̂₁² of it."""
+    first, second = autocorrelations(r, times, 2)
+    return np.array([first, (second - first**2) / (1 - first**2)])
 
-    Take every window of lags + 1 steps as a group. Two rows k steps apart share lags + 1 − k
-    windows, which gives them just that weight.
+
+def newey_west_meat(qr: QR, r: np.ndarray, times: np.ndarray, lags: int) -> np.ndarray:
+    """QᵀΣQ, with Σᵢⱼ = wₖrᵢrⱼ n/(n − p) for rows k steps apart, and wₖ = 1 − k/(lags + 1)."""
+    n, p = qr.Q.shape
+    return tapered_products(qr.Q * r[:, None], times, lags) * n / (n - p)
+
+
+def prewhitened_meat(qr: QR, r: np.ndarray, times: np.ndarray, lags: int, rho: float) -> np.ndarray:
+    """The same from the shocks uᵢ = rᵢ − ρrᵢ₋₁, which leaves the lags far less to do.
+
+    The rows are in time order. The residuals are first enlarged, as HC3 enlarges them.
     """
-    (n, p), width = qr.Q.shape, lags + 1
-    scores = laid_out(qr.Q * r[:, None], times)
-    running = np.pad(scores, [(width, lags), (0, 0)]).cumsum(axis=0)
+    shocks = r.copy()
+    shocks[1:] -= rho ** np.diff(times) * r[:-1]
+    shocks /= np.where(qr.leverage < 1, 1 - qr.leverage, 1)
+    return tapered_products(carried(qr.Q, times, rho) * shocks[:, None], times, lags)
+
+
+def carried(Q: np.ndarray, times: np.ndarray, rho: float) -> np.ndarray:
+    """Bᵢ = Qᵢ + ρQᵢ₊₁ + ρ²Qᵢ₊₂ + …: the pull of a shock, which lives on in the later errors."""
+    bands = np.ones((2, len(Q)))
+    bands[0, 1:] = -(rho ** np.diff(times))
+    return linalg.solve_banded((0, 1), bands, Q)
+
+
+def tapered_products(scores: np.ndarray, times: np.ndarray, lags: int) -> np.ndarray:
+    """Σᵢⱼ wₖsᵢsⱼᵀ. Take every window of lags + 1 steps as a group.
+
+    Two rows k steps apart share lags + 1 − k windows, which gives them just that weight.
+    """
+    width = lags + 1
+    running = np.pad(laid_out(scores, times), [(width, lags), (0, 0)]).cumsum(axis=0)
     windows = running[width:] - running[:-width]
-    return windows.T @ windows / width * n / (n - p)
+    return windows.T @ windows / width
 
 
 def newey_west_df(df: int, lags: int) -> float:

@@ -16,14 +16,15 @@ def added_variable(
     return x_left, beta[j] * x_left + r
 
 
-def variance_inflation(R: np.ndarray, own: np.ndarray) -> float:
+def variance_inflation(R: np.ndarray, R_inverse: np.ndarray, own: np.ndarray) -> float:
     """1/(1 − R²) of a column on the others, where R is from the QR of the centred predictors.
 
-    For a term with several columns `own`, it is Fox and Monette's ratio of determinants.
+    That is its entry of XᵀX times its entry of (XᵀX)⁻¹. For a term with several columns `own`, it
+    is the product of the two blocks' determinants, which is Fox and Monette's ratio.
     """
-    return float(np.exp(log_volume(R[:, own]) + log_volume(R[:, ~own]) - log_volume(R)))
+    return float(np.exp(log_volume(R[:, own]) + log_volume(R_inverse[own].T)))
 
 
 def log_volume(A: np.ndarray) -> float:
     """log|AᵀA|, without forming AᵀA."""
-    return float(2 * np.log(np.abs(np.linalg.qr(A).R.diagonal())).sum()) if A.size else 0
+    return float(2 * np.log(np.abs(np.linalg.qr(A).R.diagonal())).sum())

@@ -2,9 +2,10 @@
 
 import numpy as np
 from matplotlib.figure import Figure
+from scipy import special
 
 from ..errors import LecturekitError
-from ..estimators.bootstrap import percentile_tail
+from ..estimators.bootstrap import widened_multiplier
 from ..models.bootstrap import bootstrap
 from ..models.fit import Fit
 from ..plot.points import words
@@ -56,7 +57,8 @@ def resamples(fit: Fit, seed: int = 0) -> Explorer:
     draws = {"rows": by_rows, "residuals": by_residuals(fit, seed)}
     classical, hc0 = fit.se.iloc[1], fit.robust("HC0").se.iloc[1]
     edges = fit.beta[1] + 4 * np.nanmax([classical, hc0]) * np.linspace(-1, 1, 33)
-    ends, tail = np.array([x.min(), x.max(), np.nan]), percentile_tail(0.95, fit.n)
+    ends = np.array([x.min(), x.max(), np.nan])
+    tail = special.ndtr(-widened_multiplier(0.95, fit.n))
 
     def draw(figure: Figure) -> Update:
         data, spread = figure.subplots(1, 2)

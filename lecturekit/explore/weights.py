@@ -5,11 +5,12 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from ..display import significant
-from ..models.fit import Fit
-from ..models.fitting import fit_design
-from ..models.whitening import Whitening
+from ..models.fit import Fit, solve
+from ..models.specification import Specification
+from ..models.whitening import Weights
 from ..plot.points import ROWS, positive_column, words
 from ..plot.style import BLUE, GREEN, GREY, INK, RED, heading, name_axes
+from ..waiting import with_progress
 from .controls import look, slider
 from .frame import Explorer, Update, number
 from .hands import Drag, Pick, names_of
@@ -49,13 +50,13 @@ def weights(fit: Fit, by: str | None = None) -> Explorer:
     relative = x / np.exp(np.log(x).mean())
 
     def refit(w: np.ndarray) -> tuple[Fit, list[float]]:
-        wls = fit_design(design, Whitening(w=w), fit.kept)
+        wls = solve(Specification(fit.spec.sample, design, Weights(w)))
         robust = wls.robust("HC3") if wls.qr.leverage.max() < 1 else None
         row = np.eye(fit.p)[[j]]
         return wls, [np.sqrt(f.variance(row)[0]) if f else np.nan for f in (wls, robust)]
 
     ols, ks = refit(np.ones(fit.n))[0], np.linspace(-1, 3, 41)
-    errors = np.array([refit(relative**-k)[1] for k in ks])
+    errors = np.array([refit(relative**-k)[1] for k in with_progress(ks, "Fitting", len(ks))])
     style = "-" if design.formula.predictors == [by] else "_"  # with more predictors, no curve
 
     def draw(figure: Figure) -> Update:

@@ -207,7 +207,9 @@ def draw_panels(figure: Figure, fit: Fit, recipe: Recipe, data: pd.DataFrame) ->
     for ax, panel in zip(axes, panels, strict=False):
         panel(fit, ax=ax, title=" ")
     for artist in (line for ax in axes for line in ax.lines if line in ROWS):
-        ROWS[artist] = np.flatnonzero(fit.kept)[ROWS[artist]]  # as rows of the whole table
+        ROWS[artist] = np.flatnonzero(fit.spec.sample.kept)[
+            ROWS[artist]
+        ]  # as rows of the whole table
     try:
         profile = boxcox(recipe.for_box_cox().fit(data))
         plot.profile(profile, ax=axes[5], title=" ")

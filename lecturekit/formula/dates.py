@@ -1,32 +1,71 @@
-"""Dates in a formula: time, counted in days from the first date of the fit."""
+"""Dates, in any spelling that has one meaning. In a formula they count days from the first."""
 
 import re
 from typing import Any
+from warnings import catch_warnings
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
+from pandas.tseries.api import guess_datetime_format
 
 from ..errors import LecturekitError
 
 KINDS = {"datetime64", "datetime", "date", "period"}  # as pandas infers them
 LIKE_A_DATE = re.compile(r"\s*(\d{4}-\d\d(-\d\d)?|\d{1,4}([-/.])\d{1,2}\3\d{1,4})([ T]\d.*)?\s*")
+QUARTER = re.compile(r"^(\d{4})\W?[Qq]([1-4])$")
+MONTHS = ["%YM%m", "%Y %b", "%b %Y", "%b-%Y", "%m/%Y", "%m-%Y"]  # which pandas doesn't guess
 DAY = pd.Timedelta(days=1)
 
 
 def as_dates(column: pd.Series) -> pd.Series:
-    """Text must be year first: 01/02/2024 is January in one country, and February in another."""
+    """01/02/2024 is January in one country and February in another, unless other rows settle it."""
     if isinstance(column.dtype, pd.PeriodDtype):
         column = column.dt.to_timestamp()
     if pd.api.types.is_numeric_dtype(column):
         raise LecturekitError(f"Column {column.name!r} is a number already. Use it as it is.")
-    try:
-        return pd.to_datetime(column.astype(object), format="ISO8601", utc=True)
-    except (ValueError, TypeError):
-        raise LecturekitError(
-            f"Column {column.name!r} has dates that aren't written year first, as in 2024-02-01. "
-            "Say how they are written, for example with "
-            f"data[{column.name!r}] = pd.to_datetime(data[{column.name!r}], format='%d/%m/%Y')."
-        ) from None
+    if infer_dtype(column) in KINDS:
+        return pd.to_datetime(column, utc=True)
+    found = readings(column)
+    if len(found) > 1:  # the first of each month for years, and not twelve days of each January
+        found = [d for d in found if d.dt.is_month_start.all() and d.dt.year.nunique() > 1] or found
+    if found and all(dates.equals(found[0]) for dates in found):
+        return found[0]
+    cause = "could be read in more than one way" if found else "can't all be read in one way"
+    raise LecturekitError(
+        f"The dates of column {column.name!r}, such as {column.iloc[0]!r}, {cause}. Say how they "
+        "are written, for example with "
+        f"data[{column.name!r}] = pd.to_datetime(data[{column.name!r}], format='%d/%m/%Y')."
+    )
+
+
+def holds_dates(column: pd.Series) -> bool:
+    """Going by its type or, for text, by its first value."""
+    if pd.api.types.is_numeric_dtype(column):
+        return False
+    first = str(column.iloc[0])
+    if infer_dtype(column) in KINDS or LIKE_A_DATE.fullmatch(first):
+        return True
+    has_year = re.search(r"(?<!\d)(19|20)\d\d(?!\d)", first) and not first.isdigit()
+    return bool(has_year and readings(column.iloc[:1]))
+
+
+def readings(column: pd.Series) -> list[pd.Series]:
+    """The dates by each spelling that suits every row."""
+    text = column.astype(str).str.strip()
+    text = text.str.replace(QUARTER, lambda q: f"{q[1]}-{3 * int(q[2]) - 2:02}", regex=True)
+    first, found = text.iloc[0], []
+    with catch_warnings(action="ignore"):  # pandas would advise the option that we try next
+        guesses = [guess_datetime_format(first, dayfirst) for dayfirst in (False, True)]
+    if first[:4].isdigit():
+        guesses[1] = "ISO8601"  # nobody writes the year, the day and then the month
+    spellings = [spelling.replace("%B", "%b") for spelling in [*guesses, *MONTHS] if spelling]
+    for spelling in dict.fromkeys([*spellings, *(s.replace("%b", "%B") for s in spellings)]):
+        try:
+            found.append(pd.to_datetime(text, format=spelling, utc=True))
+        except ValueError:
+            continue
+    return found
 
 
 def days(column: pd.Series, memory: dict[Any, Any]) -> np.ndarray:

@@ -1,6 +1,6 @@
 """From a formula and a table to y and the design matrix X, with R's dummies in R's order."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 from math import prod
 from typing import Any
@@ -28,14 +28,6 @@ class Design:
     terms: list[str]  # the term that each column belongs to
     levels: dict[Expression, list[Any]]  # of each factor
     memory: dict[Any, Any]
-
-    def of_rows(self, rows: np.ndarray) -> "Design":
-        """With the rows at these positions, and the same columns."""
-        if len(rows) <= len(self.names):
-            raise LecturekitError(
-                f"Only {len(rows)} rows would be left for {len(self.names)} coefficients."
-            )
-        return replace(self, data=self.data.take(rows), X=self.X[rows], y=self.y[rows])
 
     def matrix(self, new: pd.DataFrame) -> np.ndarray:
         """X for new, complete rows."""

@@ -38,6 +38,25 @@ class Formula:
         """The columns of the data that the right side uses."""
         return list(dict.fromkeys(name for v in self.variables for name in v.columns))
 
+    def spelt_terms(self, forms: dict[str, str] | None = None) -> list[str]:
+        """But for the intercept. `forms` gives some variables another, such as "log({})"."""
+        forms = forms or {}
+        return [
+            ":".join(forms.get(v.text, "{}").format(spelt(v)) for v in term)
+            for term in self.terms
+            if term
+        ]
+
+    def right_side(self, forms: dict[str, str], more: list[str]) -> str:
+        """With those forms, and more terms."""
+        terms = self.spelt_terms(forms) + more
+        return " + ".join(terms if self.intercept else ["0", *terms]) or "1"
+
+
+def spelt(variable: Expression) -> str:
+    """As a formula must spell it."""
+    return quote(variable.text) if isinstance(variable.tree, ast.Name) else variable.text
+
 
 @lru_cache(maxsize=256)
 def read_formula(text: str, columns: tuple[str, ...]) -> Formula:

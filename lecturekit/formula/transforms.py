@@ -26,7 +26,8 @@ class Step:
     high: float = np.inf
     kind: str = "curved"  # or "linear", "log", or "lost" if two values of y share an image
     rate: float = 1.0  # the slope of a linear step; k in a step exp(kz)
-    folds: bool = False  # past its range it turns back, as a square does, and has no pole
+    folds: bool = False  # past its range it turns back, as a square does
+    has_pole: bool = False  # at the edge of its range, y is infinite
 
 
 @dataclass(frozen=True)
@@ -54,9 +55,9 @@ class Scale:
         return np.where(np.isfinite(z), z, np.nan)
 
     @property
-    def is_tame(self) -> bool:
-        """Whether it grows no faster than a power, so that no one error can be blown up."""
-        return all(step.folds or step.kind == "linear" for step in self.steps)
+    def has_mean(self) -> bool:
+        """Near a pole, as after 1/y, an ordinary error can make y any size, so y has no mean."""
+        return not any(step.has_pole for step in self.steps)
 
     def folded_back(self, z: np.ndarray) -> np.ndarray:
         """As `back`, but a root that an error takes below zero is squared like any other."""
@@ -145,6 +146,7 @@ def undo_power(power: float, y: np.ndarray) -> list[Step]:
     if power > 0 and power % 2 == 1 and y.min() < 0:
         return [Step(lambda z: np.sign(z) * np.abs(z) ** (1 / power), folds=True)]
     root = Step(lambda z: np.abs(z) ** (1 / power), low=0, folds=is_even_root(power))
+    root = replace(root, has_pole=power < 0)
     if y.min() >= 0:
         return [root]
     if y.max() <= 0:
@@ -161,7 +163,8 @@ def undo_boxcox(power: float) -> Step:
         return Step(lambda z: (1 + power * z) ** round(1 / power), low=edge, folds=True)
     at_edge = 0 if power > 0 else np.inf
     limits = (edge, np.inf) if power > 0 else (-np.inf, edge)
-    return Step(lambda z: np.where(z == edge, at_edge, special.inv_boxcox(z, power)), *limits)
+    step = Step(lambda z: np.where(z == edge, at_edge, special.inv_boxcox(z, power)), *limits)
+    return replace(step, has_pole=power < 0)
 
 
 def is_even_root(power: float) -> bool:

@@ -1,27 +1,30 @@
 """Standard errors and intervals from resamples of the rows, or of their groups."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
+from math import ceil
 from numbers import Integral
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
 from ..display import Table, table
 from ..errors import MAX_NUMBERS, LecturekitError, check_between, check_seed, check_size, listing
 from ..estimators import bootstrap as estimator
-from .correlated import RandomIntercept
-from .covariance import Covariance
+from ..estimators.clustered import effective_groups
+from ..waiting import with_progress
 from .fit import Fit, check_fit
-from .fitting import fit_design
-from .resistant import ResistantFit, fit_resistant
 from .units import Groups, read_groups
 
 FEWEST = 5  # units
 MOST_LOST = 0.25  # of the resamples. Any one unit is missing from at least this share.
+Draws = tuple[
+    np.ndarray, np.ndarray
+]  # the coefficients and the statistics: a row for each resample
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,6 +35,7 @@ class Bootstrap:
     draws: pd.DataFrame  # a row for each resample, with NaN where it has no value
     units: int
     unit: str
+    counted: np.ndarray  # for each statistic, the units that it effectively rests on
 
     @property
     def se(self) -> pd.Series:
@@ -43,9 +47,13 @@ class Bootstrap:
     def interval(self, level: float = 0.95) -> pd.DataFrame:
         """`lower` and `upper`: percentiles of the draws, further apart if the units are few."""
         check_between("level", level, 0, 1, "0.95")
-        tail = estimator.percentile_tail(level, self.units)
-        ends = self.draws.quantile([tail, 1 - tail]).set_axis(["lower", "upper"]).T
-        ends[~self._is_known] = np.nan
+        ends = pd.DataFrame(np.nan, self.estimate.index, ["lower", "upper"])
+        for j in np.flatnonzero(self._is_known):
+            z = estimator.widened_multiplier(level, max(self.counted[j], 2))
+            if self.counted[j] >= FEWEST:
+                ends.iloc[j] = np.nanquantile(self.draws.iloc[:, j], special.ndtr([-z, z]))
+            else:  # no draw is so far out
+                ends.iloc[j] = self.estimate.iloc[j] + np.array([-z, z]) * self.se.iloc[j]
         return ends
 
     @property
@@ -54,7 +62,7 @@ class Bootstrap:
 
     def _summary(self) -> Table:
         found = pd.concat([self.estimate, self.se, self.interval()], axis=1)
-        notes = ["lower, upper: 95% percentile interval."]
+        notes = ["lower, upper: 95% widened percentile interval."]
         if not self._is_known.all():
             notes.append(
                 f"No error for {listing(found.index[~self._is_known])}: too many resamples give "
@@ -62,6 +70,11 @@ class Bootstrap:
             )
         elif lost := self.draws.isna().any(axis=1).sum():
             notes.append(f"{lost} resamples miss a level, or give no value, and are left out.")
+        if (few := self._is_known & (self.counted < FEWEST)).any():
+            notes.append(
+                f"Fewer than {FEWEST} groups count in {listing(found.index[few])}, and their draws "
+                "vary too little. So that interval is the estimate ± a widened multiple of se."
+            )
         title = f"Bootstrap: {len(self.draws):,} resamples of {self.units:,} units, by {self.unit}"
         return table(found, title, notes, digits=4)
 
@@ -84,7 +97,8 @@ def bootstrap(
     Parameters
     ----------
     fit : Fit
-        Each resample is fitted in the same way. A row keeps its weight.
+        Each resample is fitted in the same way. A row keeps its weight, and what the formula
+        learns from the rows, as scale(x) does, is learnt again.
     statistic : function, optional
         Takes a fit, and gives a number or several. By default, the coefficients.
     cluster : str, array or Series, optional
@@ -129,28 +143,31 @@ def bootstrap(
     estimate = as_series(statistic(fit)) if statistic else fit.coef
     check_size(resamples, len(estimate), "The draws", "Use fewer resamples.")
     blocks = partial(counts_in_blocks, seed, resamples, units, fit.p)
-    draws = None
-    if fit.method in ("OLS", "WLS") and units * fit.p**2 < MAX_NUMBERS:
-        draws = all_at_once(fit, statistic, groups, blocks())
-    if draws is None:
-        draws = one_by_one(fit, statistic or (lambda f: f.beta), groups, blocks(), len(estimate))
-    draws = pd.DataFrame(np.where(np.isfinite(draws), draws, np.nan), columns=estimate.index)
-    return Bootstrap(estimate, draws, units, groups.name if groups else "row")
+    found = None
+    is_fixed = fit.method in ("OLS", "WLS") and fit.spec.lasting.keys() == fit.design.memory.keys()
+    if is_fixed and units * fit.p**2 < MAX_NUMBERS:
+        found = all_at_once(fit, statistic, groups, blocks(), resamples)
+    if found is None:
+        found = one_by_one(fit, statistic, groups, blocks(), resamples, len(estimate))
+    betas, values = found
+    draws = pd.DataFrame(np.where(np.isfinite(values), values, np.nan), columns=estimate.index)
+    counted = np.full(len(estimate), units)
+    if groups:
+        counted = groups_that_count(fit, groups, betas, draws if statistic else None).round()
+    return Bootstrap(estimate, draws, units, groups.name if groups else "row", counted)
 
 
 def units_of(fit: Fit, cluster: Any) -> Groups | None:
     """The groups to draw whole, or None for single rows."""
-    own = fit.whiten.groups if isinstance(fit.whiten, RandomIntercept) else None
-    if fit.errors.timeline or (fit.method == "GLS" and not own):
+    own = fit.whiten.groups
+    if fit.timeline or (fit.method == "GLS" and not own):
         raise LecturekitError(
             "This fit has errors that are correlated from row to row, and drawing rows at random "
             "would lose that. Use the fit's own intervals. Or, for stretches of a series that are "
             "nearly independent, bootstrap the lk.ols fit with cluster= naming the stretches."
         )
-    groups = fit.errors.groups or own
-    if cluster is not None:
-        groups = read_groups(cluster, fit.design.data, fit.kept, "cluster")
-    if own and groups and len(set(zip(own.codes, groups.codes, strict=True))) > own.count:
+    groups = fit.groups if cluster is None else read_groups(cluster, fit.spec.sample, "cluster")
+    if own and groups and not own.lies_within(groups):
         raise LecturekitError(
             f"Drawing by {groups.name} would split the fit's own groups, {own.name}. Leave "
             "cluster= out, to draw those whole."
@@ -158,16 +175,44 @@ def units_of(fit: Fit, cluster: Any) -> Groups | None:
     return groups
 
 
+def groups_that_count(
+    fit: Fit, groups: Groups, betas: np.ndarray, draws: pd.DataFrame | None
+) -> np.ndarray:
+    """For each coefficient; or for other statistics, as far as their draws follow the betas'."""
+    if draws is None:
+        return effective_groups(fit.qr.Q, groups.codes, fit.qr.R_inverse)
+    counts = np.full(draws.shape[1], float(groups.count))
+    for j, values in enumerate(draws.to_numpy().T):
+        known = ~np.isnan(values)
+        if known.sum() > fit.p + 1 and np.ptp(values[known]) > 0:
+            effects = np.nan_to_num(betas[known] - fit.beta) @ fit.qr.R.T
+            ranks = pd.Series(values[known]).rank().to_numpy()  # which a wild draw can't sway
+            ranks = (ranks - ranks.mean()) / ranks.std()
+            u = np.linalg.lstsq(effects - effects.mean(axis=0), ranks)[0]
+            share = np.var(effects @ u)
+            own = effective_groups(fit.qr.Q, groups.codes, u[None])[0]
+            counts[j] = own if share > 1 / 2 else groups.count
+    return counts
+
+
 def counts_in_blocks(seed: int, resamples: int, units: int, p: int) -> Iterator[np.ndarray]:
     """A few resamples at a time, so that memory stays small."""
-    rng, size = np.random.default_rng(seed), max(16, 200_000 // (units + p**2))
+    rng, size = np.random.default_rng(seed), block_size(units, p)
     for start in range(0, resamples, size):
         yield estimator.draw_counts(rng, min(size, resamples - start), units)
 
 
+def block_size(units: int, p: int) -> int:
+    return max(16, 200_000 // (units + p**2))
+
+
 def all_at_once(
-    fit: Fit, statistic: Callable | None, groups: Groups | None, blocks: Iterator[np.ndarray]
-) -> np.ndarray | None:
+    fit: Fit,
+    statistic: Callable | None,
+    groups: Groups | None,
+    blocks: Iterator[np.ndarray],
+    resamples: int,
+) -> Draws | None:
     """Far quicker, but it finds only the coefficients. None if the statistic needs more."""
     names = fit.coef.index if statistic else None
 
@@ -183,50 +228,46 @@ def all_at_once(
     if values_of(fit.beta[None].copy()) is None:
         return None
     products = estimator.unit_products(fit.qr.Q, fit.r, groups.codes if groups else None)
-    shifts = [estimator.resampled_shifts(fit.qr, counts @ products) for counts in blocks]
-    return values_of(fit.beta + np.vstack(shifts))
+    total = ceil(resamples / block_size(len(products), fit.p))
+    shifts = [
+        estimator.resampled_shifts(fit.qr, counts @ products)
+        for counts in with_progress(blocks, "Resampling", total)
+    ]
+    betas = fit.beta + np.vstack(shifts)
+    values = values_of(betas)
+    return None if values is None else (betas, values)
 
 
 def one_by_one(
-    fit: Fit, statistic: Callable, groups: Groups | None, blocks: Iterator[np.ndarray], width: int
-) -> np.ndarray:
-    draws, refusals = [], []
-    for counts in (counts for block in blocks for counts in block.astype(int)):
+    fit: Fit,
+    statistic: Callable | None,
+    groups: Groups | None,
+    blocks: Iterator[np.ndarray],
+    resamples: int,
+    width: int,
+) -> Draws:
+    betas, values = np.full((resamples, fit.p), np.nan), np.full((resamples, width), np.nan)
+    each, refusals = (counts for block in blocks for counts in block.astype(int)), []
+    for k, counts in enumerate(with_progress(each, "Resampling", resamples)):
+        rows = np.repeat(np.arange(fit.n), counts[groups.codes] if groups else counts)
         try:
-            value = statistic(refitted(fit, counts[groups.codes] if groups else counts))
-            draws.append(np.asarray(value, dtype=float).ravel())
+            again = fit.refit(fit.spec.resampled(rows), quickly=True)
+            value = np.asarray(statistic(again) if statistic else again.beta, dtype=float).ravel()
         except LecturekitError as error:
-            draws.append(np.full(width, np.nan))
             refusals.append(error)
-        if len(draws[-1]) != width:
+            if len(refusals) > max(50, MOST_LOST * k):
+                raise LecturekitError(
+                    f"Too many resamples can't be used. For one of them: {refusals[0]} A resample "
+                    "lacks about a third of the units, so merge levels that rest on only one."
+                ) from None
+            continue
+        if len(value) != width:
             raise LecturekitError(
-                f"The statistic gives {width} numbers for the data, and {len(draws[-1])} for a "
+                f"The statistic gives {width} numbers for the data, and {len(value)} for a "
                 "resample. It must give the same quantities each time."
             )
-        if len(refusals) > 50 and len(refusals) > MOST_LOST * len(draws):
-            raise LecturekitError(
-                f"Too many resamples can't be used. For one of them: {refusals[0]} A resample "
-                "lacks about a third of the units, so merge levels that rest on only one."
-            )
-    return np.array(draws)
-
-
-def refitted(fit: Fit, times: np.ndarray) -> Fit:
-    """The fit to a table that has each row this many times. X keeps its columns."""
-    rows = np.repeat(np.arange(fit.n), times)
-    design, kept = fit.design.of_rows(rows), np.ones(len(rows), dtype=bool)
-    if isinstance(fit, ResistantFit):
-        return fit_resistant(design, kept, fit.seed, tries=100)
-
-    def copies_of(groups: Groups) -> Groups:  # a group that is drawn twice becomes two
-        copy = np.arange(len(rows)) - (np.cumsum(times) - times)[rows]
-        return Groups(groups.name, pd.factorize(groups.codes[rows] + groups.count * copy)[0])
-
-    whiten = fit.whiten.of_rows(rows)
-    if isinstance(fit.whiten, RandomIntercept):
-        whiten = RandomIntercept(groups=copies_of(fit.whiten.groups))
-    errors = Covariance(fit.errors.kind, fit.errors.groups and copies_of(fit.errors.groups))
-    return replace(fit_design(design, whiten, kept), errors=errors, weight_rule=fit.weight_rule)
+        betas[k], values[k] = again.beta, value
+    return betas, values
 
 
 def as_series(value: Any) -> pd.Series:

@@ -40,6 +40,8 @@ def vif(fit: Fit) -> pd.Series:
             "Variance inflation compares predictors about their means, so the model needs an "
             "intercept and a predictor. Put them in."
         )
-    terms, R = np.array(fit.design.terms[1:]), fit.qr.R[1:, 1:]  # what the intercept leaves
-    found = {term: variance_inflation(R, terms == term) for term in fit.design.terms[1:]}
+    terms = np.array(fit.design.terms[1:])
+    R, R_inverse = fit.qr.R[1:, 1:], fit.qr.R_inverse[1:, 1:]  # what the intercept leaves
+    names = dict.fromkeys(fit.design.terms[1:])
+    found = {name: variance_inflation(R, R_inverse, terms == name) for name in names}
     return pd.Series(found, name="vif")

@@ -1,4 +1,7 @@
-"""Whitenings whose correlation is estimated from the data, by REML."""
+"""Whitenings whose correlation is estimated from the data, by REML.
+
+V has ones on its diagonal, so σ is the standard deviation of each error.
+"""
 
 from dataclasses import dataclass, field, replace
 
@@ -6,29 +9,22 @@ import numpy as np
 
 from ..errors import LecturekitError
 from ..estimators import autoregressive, random_intercept
-from ..estimators.least_squares import QR, Solution, decompose, least_squares
+from ..estimators.least_squares import QR, decompose
+from .freedom import Freedom, Satterthwaite
 from .timeline import Timeline
 from .units import Groups
 from .whitening import Whitening
 
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Estimated(Whitening):
-    """V has ones on its diagonal, so σ is the standard deviation of each error."""
-
-    @property
-    def method(self) -> str:
-        return "GLS"
-
-    def solve(self, X: np.ndarray, y: np.ndarray) -> Solution:
-        return least_squares(self(X), self(y))
+NUDGE = 1e-4  # of a parameter, to find a slope
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Autoregression(Estimated):
+class Autoregression(Whitening):
     timeline: Timeline
-    order: int
+    order: int = 1
     alpha: np.ndarray = field(default_factory=lambda: np.zeros(1))  # partial autocorrelations
+    information: np.ndarray = field(default_factory=lambda: np.ones(1))  # about each tanh⁻¹ α
+    method = "GLS"
 
     def __call__(self, a: np.ndarray) -> np.ndarray:
         white, rows = np.empty_like(a, dtype=float), self.timeline.in_order
@@ -38,7 +34,7 @@ class Autoregression(Estimated):
     def of_rows(self, rows: np.ndarray) -> Whitening:
         return replace(self, timeline=self.timeline.of_rows(rows))
 
-    def estimated(self, X: np.ndarray, y: np.ndarray) -> Whitening:
+    def estimated(self, X: np.ndarray, y: np.ndarray) -> "Autoregression":
         order, steps = self.order, self.timeline.steps
         if order > 1 and self.timeline.skipped:
             raise LecturekitError(
@@ -52,7 +48,22 @@ class Autoregression(Estimated):
                 "errors. Use a lower order, or fewer terms."
             )
         Xy = orthonormal(X, y)[1][self.timeline.in_order]
-        return replace(self, alpha=autoregressive.estimate_autoregression(Xy, order, steps))
+        alpha = autoregressive.estimate_autoregression(Xy, order, steps)
+        information = autoregressive.ar_information(Xy, alpha, steps)
+        return replace(self, alpha=alpha, information=information)
+
+    def freedom(self, qr: QR, X: np.ndarray) -> Freedom:
+        """The shocks' variance is held fixed, since it is estimated apart from α."""
+        (n, p), basis, slopes = X.shape, X @ qr.R_inverse, []
+        new_slopes = 2 * self.alpha  # of log σ², which is the shocks' less Σ log(1 − α²)
+        for nudge, new_slope in zip(NUDGE * np.eye(self.order), new_slopes, strict=True):
+            up, down = (
+                replace(self, alpha=np.tanh(np.arctanh(self.alpha) + move))(basis)
+                for move in (nudge, -nudge)
+            )
+            slopes.append((down.T @ down - up.T @ up) / (2 * NUDGE) + new_slope * np.eye(p))
+        information = np.diag([(n - p) / 2, *self.information])
+        return Satterthwaite(n - p, np.eye(p), np.array(slopes), new_slopes, information)
 
     @property
     def correlation(self) -> dict[str, float]:
@@ -78,6 +89,7 @@ class Autoregression(Estimated):
             f"{name} = {value:.{4 if abs(value) > 0.999 else 3}f}" for name, value in values
         )
         notes = [f"AR({self.order}) errors in {self.timeline.words}: {found}, by REML."]
+        notes[0] += " The df are Satterthwaite's."
         if self.alpha[0] > 0.999:
             notes.append(
                 "The errors wander like a random walk, so s and the intercept mean nothing. "
@@ -87,9 +99,10 @@ class Autoregression(Estimated):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class RandomIntercept(Estimated):
+class RandomIntercept(Whitening):
     groups: Groups
     rho: float = 0.0
+    method = "GLS"
 
     def __call__(self, a: np.ndarray) -> np.ndarray:
         return random_intercept.whiten_within_groups(a, self.groups.codes, self.rho)
@@ -119,6 +132,11 @@ class RandomIntercept(Estimated):
                 f"Keep one row for each, with data.drop_duplicates({name!r}), and use lk.ols."
             )
         return replace(self, rho=rho)
+
+    def freedom(self, qr: QR, X: np.ndarray) -> Freedom:
+        n, p = X.shape
+        slope, information = random_intercept.sensitivities(qr, self.groups.codes, self.rho)
+        return Satterthwaite(n - p, np.eye(p), slope[None], np.ones(1), information)
 
     @property
     def correlation(self) -> dict[str, float]:

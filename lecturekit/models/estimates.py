@@ -8,15 +8,17 @@ import pandas as pd
 from scipy import special
 
 from ..errors import check_between
-from ..estimators import diagnostics, random_intercept, sandwich
+from ..estimators import diagnostics, sandwich
 from ..estimators.hypotheses import gaussian_loglik, wald_statistic
 from ..estimators.least_squares import QR, r_squared, residual_variance
 from ..estimators.prediction import interval
 from ..formula.design import Design
-from ..formula.syntax import Expression
 from ..formula.transforms import Scale, scale_of
-from .correlated import RandomIntercept
 from .covariance import Covariance
+from .freedom import Freedom
+from .specification import Specification
+from .timeline import Timeline
+from .units import Groups
 from .whitening import Whitening
 
 
@@ -24,20 +26,38 @@ from .whitening import Whitening
 class Estimates:
     """Each Series or table it gives out is a copy."""
 
-    design: Design
-    whiten: Whitening
+    spec: Specification
     qr: QR  # of the whitened X
     beta: np.ndarray
     r: np.ndarray  # the whitened residuals
-    kept: np.ndarray  # for each row of the table, whether it was used
-    errors: Covariance = Covariance()
-    weight_rule: Expression | None = None
-    n_zero_weight: int = 0
-    n_dropped: int = 0  # by lk.update
 
     def __post_init__(self) -> None:
         for array in (self.beta, self.r, self.design.X, self.design.y, self.qr.Q, self.qr.R):
             array.flags.writeable = False
+
+    # The parts of the specification
+
+    @property
+    def design(self) -> Design:
+        return self.spec.design
+
+    @property
+    def whiten(self) -> Whitening:
+        return self.spec.whiten
+
+    @property
+    def errors(self) -> Covariance:
+        return self.spec.errors
+
+    @property
+    def groups(self) -> Groups | None:
+        """Those that the fit allows for, by clustering or by a random intercept."""
+        return self.errors.groups or self.whiten.groups
+
+    @property
+    def timeline(self) -> Timeline | None:
+        """The series that it allows for."""
+        return self.errors.timeline or self.whiten.timeline
 
     # One value for each row used, on the model's scale
 
@@ -61,6 +81,11 @@ class Estimates:
     def weights(self) -> pd.Series:
         """wᵢ, with var(εᵢ) = σ²/wᵢ."""
         return self._by_row(np.ones(self.n) / self.whiten.sd**2, "weight")
+
+    @property
+    def set_aside(self) -> np.ndarray:
+        """Whether each row had next to no say. In least squares, every row has its say."""
+        return np.zeros(self.n, dtype=bool)
 
     @property
     def leverage(self) -> pd.Series:
@@ -148,17 +173,11 @@ class Estimates:
     @property
     def notes(self) -> list[str]:
         """What the display says of the method."""
-        groups, timeline = self.errors.groups, self.errors.timeline
-        df = self.errors.df(self.df_residual)
-        if groups:
-            return [*self.whiten.notes, f"{groups.count} clusters of {groups.name}; t on {df} df."]
-        if timeline:
-            return [*self.whiten.notes, f"Newey–West in {timeline.words}; t on {df:.1f} df."]
-        return self.whiten.notes
+        return [*self.whiten.notes, *self.errors.notes]
 
     @property
     def n_missing(self) -> int:
-        return len(self.kept) - self.n - self.n_zero_weight - self.n_dropped
+        return len(self.spec.sample.kept) - self.n - self.spec.n_zero_weight - self.spec.n_dropped
 
     @property
     def n(self) -> int:
@@ -235,35 +254,23 @@ class Estimates:
         """var(aᵀβ̂) for each row a of A. NaN where a sandwich can't tell it."""
         U = A @ self.qr.R_inverse
         variances = sandwich.variances(U, self.meat)
-        if self.cov_type == "classical" or self.exact:
+        if not self.errors.is_sandwich or self.exact:
             return variances
         is_zero = variances < 1e-14 * self.sigma**2 * np.einsum("ij,ij->i", U, U)
         return np.where(is_zero | sandwich.rests_on(U, self._lone), np.nan, variances)
 
     def df(self, A: np.ndarray, new_error: float = 0) -> np.ndarray | float:
         """The degrees of freedom of t, for aᵀβ̂ plus a new error of this variance over σ²."""
-        if not self._has_satterthwaite_df:
-            return self.errors.df(self.df_residual)
-        U, (C, information) = A @ self.qr.R_inverse, self._sensitivities
-        total = np.maximum(np.sum(U**2, axis=1) + new_error, 1e-300)
-        growth = (sandwich.variances(U, C) + new_error) / total
-        return random_intercept.satterthwaite_df(growth, information).clip(1, self.df_residual)
+        return self._freedom.of_each(A @ self.qr.R_inverse, new_error)
 
-    def df_along(self, U: np.ndarray) -> float:
-        """The second degrees of freedom of F, for the hypothesis of `f_along`."""
-        if not self._has_satterthwaite_df:
-            return self.errors.df(self.df_residual)
-        _, directions = np.linalg.eigh(U @ self._sensitivities[0] @ U.T)
-        return float(1 / np.mean(1 / self.df(directions.T @ U @ self.qr.R)))
-
-    @property
-    def _has_satterthwaite_df(self) -> bool:
-        return isinstance(self.whiten, RandomIntercept) and not self.errors.groups
+    def law_along(self, U: np.ndarray) -> tuple[float, float]:
+        """For the F of `f_along`: what to multiply it by, and its second degrees of freedom."""
+        factor, df = self.errors.joint_law(len(U), self._freedom.of_all(U))
+        return (factor, df) if df >= 1 else (np.nan, np.nan)
 
     @cached_property
-    def _sensitivities(self) -> tuple[np.ndarray, np.ndarray]:
-        assert isinstance(self.whiten, RandomIntercept)
-        return random_intercept.sensitivities(self.qr, self.whiten.groups.codes, self.whiten.rho)
+    def _freedom(self) -> Freedom:
+        return self.errors.freedom(self.qr) or self.whiten.freedom(self.qr, self.design.X)
 
     @cached_property
     def _lone(self) -> np.ndarray:
@@ -291,7 +298,7 @@ class Estimates:
         lower, upper = interval(self.beta, variance, df, level)
         columns: dict = {"estimate": self.beta, "se": np.sqrt(variance), "t": t, "p_value": p_value}
         columns |= {"lower": lower, "upper": upper}
-        if self.errors.allows_correlation or self._has_satterthwaite_df:
+        if self.groups or self.timeline:
             columns["df"] = df
         values = np.column_stack(np.broadcast_arrays(*columns.values()))
         return pd.DataFrame(values, self.design.names, list(columns))

@@ -5,16 +5,22 @@ from typing import Any
 
 import pandas as pd
 
-from ..errors import LecturekitError
+from ..errors import LecturekitError, within_memory
 from . import prediction
 from .covariance import read_covariance
 from .estimates import Estimates
+from .inputs import full_rank
+from .specification import Specification
 from .summary import summary
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Fit(Estimates):
     """What lk.ols, lk.wls, lk.gls and lk.resistant return. It can't be changed."""
+
+    def refit(self, spec: Specification, quickly: bool = False) -> "Fit":
+        """By the same estimator. This is the one way in which a fit is made again."""
+        return solve(spec)
 
     def robust(
         self, kind: str = "HC3", cluster: Any = None, lags: int | None = None, order: Any = None
@@ -28,9 +34,10 @@ class Fit(Estimates):
             also allows for correlation in time; or "classical" to go back.
         cluster : str, array or Series, optional
             Allows for any correlation within these groups. "HC3" then leaves out one group at a
-            time, and "HC1" is Stata's. t has G − 1 degrees of freedom.
+            time, and "HC1" is Stata's. A fit keeps its clusters until it is made "classical".
         lags : int, optional
-            How far apart "HAC" lets rows be correlated. By default, 1.3√n.
+            How far apart "HAC" lets rows be correlated, as in R. By default it whitens for AR(1)
+            first, which a short series needs, and then takes 1.3√n lags.
         order : str, array or Series, optional
             Each row's time, for "HAC". By default, the rows are consecutive.
 
@@ -49,8 +56,9 @@ class Fit(Estimates):
         >>> fit.robust("HC3").se.round(5).tolist()
         [0.49772, 0.00049]
         """
-        errors = read_covariance(kind, cluster, lags, order, self.qr, self.design.data, self.kept)
-        return replace(self, errors=errors)
+        errors = read_covariance(kind, cluster, lags, order, self.spec.sample, self.errors)
+        errors = errors.suited_to(self.qr, self.r, self.design.data.index)
+        return replace(self, spec=replace(self.spec, errors=errors))
 
     def predict(
         self,
@@ -101,6 +109,19 @@ class Fit(Estimates):
 
     def _repr_html_(self) -> str:
         return summary(self)._repr_html_()
+
+
+def solve(spec: Specification) -> Fit:
+    """Least squares on the whitened rows."""
+    design = spec.design
+    with (
+        within_memory("The fit", "Use fewer rows or terms."),
+        full_rank(design.names, design.terms),
+    ):
+        whiten = spec.whiten.estimated(design.X, design.y)
+        qr, beta, r = whiten.solve(design.X, design.y)
+    errors = spec.errors.suited_to(qr, r, design.data.index)
+    return Fit(replace(spec, whiten=whiten, errors=errors), qr, beta, r)
 
 
 def check_fit(*fits: object) -> None:

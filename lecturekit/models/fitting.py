@@ -10,19 +10,16 @@ import pandas as pd
 from ..errors import LecturekitError, check_between, check_size, within_memory
 from ..estimators.generalized import ar1_correlation
 from ..formula.arithmetic import Rows
-from ..formula.columns import check_table, complete_rows, without_attrs
-from ..formula.design import Design, build
 from ..formula.syntax import parse
-from ..formula.terms import Formula, read_formula
 from .correlated import Autoregression, RandomIntercept
-from .fit import Fit
-from .inputs import align, check_weights, cholesky, full_rank
+from .fit import Fit, solve
+from .inputs import align, check_weights, cholesky
+from .specification import Specification, read, specify
 from .timeline import read_timeline
 from .units import read_groups
-from .whitening import Whitening
+from .whitening import Cholesky, Weights
 
 MAX_ORDER = 24
-SHARES_EDITS = pd.__version__.startswith("2.")  # whether a shallow copy sees later edits
 
 
 def ols(formula: str, data: pd.DataFrame) -> Fit:
@@ -50,8 +47,7 @@ def ols(formula: str, data: pd.DataFrame) -> Fit:
     >>> fit.coef.round(3).tolist()
     [2.979, -6.935]
     """
-    model, data, keep = read(formula, data)
-    return solve(model, data, keep, Whitening())
+    return solve(specify(*read(formula, data)))
 
 
 def wls(formula: str, data: pd.DataFrame, weights: Any) -> Fit:
@@ -95,8 +91,8 @@ def wls(formula: str, data: pd.DataFrame, weights: Any) -> Fit:
     if not w.any():
         raise LecturekitError("Every weight is zero or missing. Give the rows positive weights.")
     keep[keep] = w > 0
-    fit = solve(model, data, keep, Whitening(w=w[w > 0]), memory)
-    return replace(fit, weight_rule=rule, n_zero_weight=int(np.sum(w == 0)))
+    spec = replace(specify(model, data, keep, memory), whiten=Weights(w[w > 0]))
+    return solve(replace(spec, weight_rule=rule, n_zero_weight=int(np.sum(w == 0))))
 
 
 def gls(
@@ -123,7 +119,8 @@ def gls(
     ar : int, optional
         The order p of autoregressive errors. A row that is left out stays a gap in the series.
     order : str, array or Series, optional
-        Each row's time, for `ar`. By default, the rows are consecutive.
+        Each row's time, for `ar`, as numbers or dates. "rank(day)" takes each day as one step
+        after the last. By default, the rows are consecutive.
     groups : str, array or Series, optional
         Rows of one group have equal correlation, as a random intercept gives them.
 
@@ -148,25 +145,32 @@ def gls(
             "rows in groups, or covariance=V. For a series within each group, use groups=, and "
             "then fit.robust(cluster=...), which allows for any correlation within them."
         )
-    if order is not None and ar is None:
-        raise LecturekitError("order= gives the times of a series, so it needs ar=1 as well.")
-    if ar is not None and not (isinstance(ar, Integral) and 1 <= ar <= MAX_ORDER):
-        raise LecturekitError(
-            f"ar is the order of the autoregression, from 1 to {MAX_ORDER}, not {ar!r}. Its "
-            "correlation is estimated; to fix that, pass covariance=lk.ar1(len(data), rho)."
-        )
     model, data, keep = read(formula, data)
+    spec = with_series(specify(model, data, keep), ar, order)
     if covariance is not None:
         mend = "Use ar= or groups=, which need no such matrix, or lk.wls if V is diagonal."
         check_size(len(data), len(data), "The covariance", mend)
         with within_memory("The covariance", mend):
-            return solve(model, data, keep, Whitening(L=cholesky(covariance, data.index, keep)))
-    design = design_of(model, data, keep)
-    if ar is not None:
-        timeline = read_timeline(order, design.data, keep)
-        return fit_design(design, Autoregression(timeline=timeline, order=int(ar)), keep)
-    found = read_groups(groups, design.data, keep, "groups")
-    return fit_design(design, RandomIntercept(groups=found), keep)
+            spec = replace(spec, whiten=Cholesky(cholesky(covariance, data.index, keep)))
+    if groups is not None:
+        found = read_groups(groups, spec.sample, "groups")
+        spec = replace(spec, whiten=RandomIntercept(groups=found))
+    return solve(spec)
+
+
+def with_series(spec: Specification, ar: int | None, order: Any) -> Specification:
+    """With the autoregressive errors that `ar` and `order` ask for, if they ask for any."""
+    if ar is None and order is not None:
+        raise LecturekitError("order= gives the times of a series, so it needs ar=1 as well.")
+    if ar is None:
+        return spec
+    if not (isinstance(ar, Integral) and 1 <= ar <= MAX_ORDER):
+        raise LecturekitError(
+            f"ar is the order of the autoregression, from 1 to {MAX_ORDER}, not {ar!r}. Its "
+            "correlation is estimated; to fix that, pass covariance=lk.ar1(len(data), rho)."
+        )
+    timeline = (order is None and spec.whiten.timeline) or read_timeline(order, spec.sample)
+    return replace(spec, whiten=Autoregression(timeline=timeline, order=int(ar)))
 
 
 def ar1(n: int, rho: float) -> np.ndarray:
@@ -199,50 +203,3 @@ def ar1(n: int, rho: float) -> np.ndarray:
     check_size(n, n, "The correlation matrix", "Use a shorter series.")
     with within_memory("The correlation matrix", "Use a shorter series."):
         return ar1_correlation(int(n), float(rho))
-
-
-def read(
-    formula: str, data: pd.DataFrame, extra: tuple[str, ...] = ()
-) -> tuple[Formula, pd.DataFrame, np.ndarray]:
-    """The formula, the table, and which of its rows are complete."""
-    if not isinstance(formula, str):
-        raise LecturekitError("The formula comes first, in quotes: lk.ols('y ~ x', data).")
-    data = check_table(data, ())
-    model = read_formula(formula, tuple(map(str, data.columns)))
-    used = list(dict.fromkeys([*model.response.columns, *model.predictors, *extra]))
-    keep = complete_rows(without_attrs(check_table(data, used)), used)
-    if not keep.any():
-        counts = ", ".join(f"{name} has {data[name].count()}" for name in used)
-        raise LecturekitError(
-            f"No row has a value in every column used ({counts}). Check the filter that made "
-            "the table, or leave out the emptiest column."
-        )
-    return model, data, keep
-
-
-def solve(
-    model: Formula,
-    data: pd.DataFrame,
-    keep: np.ndarray,
-    whiten: Whitening,
-    memory: dict | None = None,
-) -> Fit:
-    return fit_design(design_of(model, data, keep, memory), whiten, keep)
-
-
-def design_of(
-    model: Formula, data: pd.DataFrame, keep: np.ndarray, memory: dict | None = None
-) -> Design:
-    """`memory` has what the weights' expression learnt from the rows, such as a mean."""
-    with within_memory("The design matrix", "Use fewer rows or terms."):
-        return build(model, data.copy(SHARES_EDITS) if keep.all() else data[keep], memory or {})
-
-
-def fit_design(design: Design, whiten: Whitening, kept: np.ndarray) -> Fit:
-    with (
-        within_memory("The fit", "Use fewer rows or terms."),
-        full_rank(design.names, design.terms),
-    ):
-        whiten = whiten.estimated(design.X, design.y)
-        qr, beta, r = whiten.solve(design.X, design.y)
-    return Fit(design, whiten, qr, beta, r, kept)

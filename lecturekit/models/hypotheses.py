@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from html import escape
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -34,6 +35,7 @@ class Result:
     se: float | None = None
     interval: tuple[float, float] | None = None
     remark: str = ""
+    factor: float = 1  # by which a sandwich's F is multiplied, before it is looked up
 
     def __repr__(self) -> str:
         law, df = "χ²", str(self.df)
@@ -41,7 +43,8 @@ class Result:
             law, df = "F", f"{self.df[0]} and {round(self.df[1], 1):.10g}"
         p = p_text(self.p_value)
         p = p if p.startswith("<") else f"= {p}"
-        test = f"{self.name}: {law} = {significant(self.statistic)} on {df} df, p {p}"
+        scaled = "" if self.factor == 1 else f", times {self.factor:.3f},"
+        test = f"{self.name}: {law} = {significant(self.statistic)}{scaled} on {df} df, p {p}"
         return f"{test}\n{self.remark}".strip()
 
     def _repr_html_(self) -> str:
@@ -125,7 +128,7 @@ def orthonormal_form(U: np.ndarray, c: np.ndarray) -> tuple[np.ndarray, np.ndarr
     return right[needed], left.T @ (c / lengths) / sizes[needed]
 
 
-def anova(small: Fit, large: Fit | None = None) -> Any:
+def anova(small: Fit, large: Fit | None = None, *larger: Fit) -> Any:
     """Test a model against a larger one that contains it: F = (SS_small − SS_large) / (q s²).
 
     Parameters
@@ -135,11 +138,14 @@ def anova(small: Fit, large: Fit | None = None) -> Any:
     large : Fit, optional
         Of the same rows, response and weights. If it is robust, the test is Wald's. Without it,
         each term of `small` is tested after those before it.
+    larger : Fit, optional
+        More fits, each of which contains the one before. As in R, the largest gives s².
 
     Returns
     -------
     Result or DataFrame
-        For two fits, with `statistic`, `df` and `p_value`. For one, a row for each term.
+        For two fits, with `statistic`, `df` and `p_value`. For one, a row for each term, and for
+        three or more, a row for each fit.
 
     References
     ----------
@@ -154,6 +160,8 @@ def anova(small: Fit, large: Fit | None = None) -> Any:
     """
     if large is None:
         return term_by_term(small)
+    if larger:
+        return fit_by_fit([small, large, *larger])
     check_comparable(small, large)
     if large.cov_type == "classical" and not large.whiten.correlation:
         q, df = large.p - small.p, large.df_residual
@@ -175,21 +183,39 @@ def term_by_term(fit: Fit) -> Table:
     """Each term against those before it. Its sum of squares is that of its own effects Qᵀy."""
     check_least_squares(fit, "The analysis of variance", "Test its terms with lk.wald.")
     check_testable(fit)
+    terms = np.array(fit.design.terms)
+    names = dict.fromkeys(fit.design.terms[int(fit.design.formula.intercept) :])
+    note = "Each term is tested after those above it, so the order matters: see also lk.wald."
+    return anova_table(fit, {name: np.eye(fit.p)[terms == name] for name in names}, note)
+
+
+def fit_by_fit(fits: list[Fit]) -> Table:
+    """Each fit against the one before, along the effects of the largest that it adds."""
+    largest, added = fits[-1], {}
+    for small, large in pairwise(fits):
+        check_comparable(small, large)
+    for small, large in pairwise(fits):
+        before, after = (largest.qr.Q.T @ basis_as_in(largest, fit) for fit in (small, large))
+        added[large.formula] = linalg.qr(after.T @ before)[0][:, small.p :].T @ after.T
+    note = f"Each fit is tested against the one above it, and the first against {fits[0].formula}."
+    return anova_table(largest, added, note)
+
+
+def anova_table(fit: Fit, directions: dict[str, np.ndarray], note: str) -> Table:
     effects, lines = fit.qr.R @ fit.beta, {}
-    for term in dict.fromkeys(fit.design.terms[int(fit.design.formula.intercept) :]):
-        own = np.array(fit.design.terms) == term
-        U, ss = np.eye(fit.p)[own], np.sum(effects[own] ** 2)
-        q, F = len(U), fit.f_along(U)
-        lines[term] = [q, ss, ss / q, F, special.fdtrc(q, fit.df_along(U), F)]
+    for name, U in directions.items():
+        q, ss = len(U), np.sum((U @ effects) ** 2)
+        F, (factor, df) = fit.f_along(U), fit.law_along(U)
+        lines[name] = [q, ss, ss / q, F, special.fdtrc(q, df, factor * F)]
     lines["Residuals"] = [fit.df_residual, fit.deviance, fit.sigma**2, np.nan, np.nan]
     columns = ["df", "sum_of_squares", "mean_square", "F", "p_value"]
-    notes = ["Each term is tested after those above it, so the order matters: see also lk.wald."]
-    if fit.cov_type != "classical":
+    found = pd.DataFrame.from_dict(lines, orient="index", columns=columns)
+    notes = [note]
+    if fit.errors.is_sandwich:
         notes.append(f"F is Wald's, with the {fit.cov_type} covariance.")
     notes += fit.notes
-    found = pd.DataFrame.from_dict(lines, orient="index", columns=columns)
-    if found["F"].iloc[:-1].isna().any():
-        notes.append(f"An F is missing because {fit.errors.why_unknown}")
+    for name in found.index[:-1][found["p_value"].iloc[:-1].isna()]:
+        notes.append(f"No test of {name}. {fit.errors.why_untestable(len(directions[name]))}")
     return table(found, f"Analysis of variance: {fit.formula}", notes, digits=4)
 
 
@@ -283,8 +309,12 @@ def lack_of_fit(fit: Fit) -> Result:
     first = np.unique(group, return_index=True)[1]
     with full_rank(fit.design.names, fit.design.terms):
         F = lack_of_fit_statistic(fit.design.X[first], means, sd**2)
-    df = m - fit.p, fit.n - m
-    return Result(with_kind("Lack of fit", fit), F, df, float(special.fdtrc(*df, F)))
+    q = m - fit.p
+    factor, df = fit.errors.joint_law(q, fit.n - m)
+    if df < 1:
+        raise LecturekitError(fit.errors.why_untestable(q))
+    p_value = float(special.fdtrc(q, df, factor * F))
+    return Result(with_kind("Lack of fit", fit), F, (q, df), p_value, factor=factor)
 
 
 def breusch_pagan(fit: Fit) -> Result:
@@ -324,19 +354,11 @@ def breusch_pagan(fit: Fit) -> Result:
 
 def f_test(name: str, fit: Fit, U: np.ndarray, null: np.ndarray | float = 0) -> Result:
     """Wald's test that the effects Qᵀy are `null` along the orthonormal rows of U."""
-    F, df = fit.f_along(U, null), (len(U), fit.df_along(U))
-    if np.isnan(F) and (groups := fit.errors.groups):
-        raise LecturekitError(
-            f"The clustered covariance can't test this: part of it rests on a single "
-            f"{groups.name}, or {groups.count} groups are too few for {len(U)} coefficients at "
-            "once. Test fewer, or use lk.gls with groups=."
-        )
-    if np.isnan(F):
-        raise LecturekitError(
-            f"The {fit.cov_type} covariance of these coefficients is singular or unknown: some "
-            "rest on rows whose residuals are zero. Merge rare levels, or test fewer terms."
-        )
-    return Result(with_kind(name, fit), F, df, float(special.fdtrc(*df, F)))
+    F, (factor, df) = fit.f_along(U, null), fit.law_along(U)
+    if np.isnan(factor * F):
+        raise LecturekitError(fit.errors.why_untestable(len(U)))
+    p_value = float(special.fdtrc(len(U), df, factor * F))
+    return Result(with_kind(name, fit), F, (len(U), df), p_value, factor=factor)
 
 
 def with_kind(name: str, fit: Fit) -> str:

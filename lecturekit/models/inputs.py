@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,9 @@ from scipy import linalg
 from ..errors import LecturekitError, listing, rows
 from ..estimators.rounding import Aliased
 from ..formula.columns import check_table
+from ..formula.dates import holds_dates
+
+INDEX = "index"  # stands for an index that has no name, as in pandas' query
 
 
 def as_floats(values: Any, what: str) -> np.ndarray:
@@ -41,10 +45,21 @@ def positions(labels: pd.Index, wanted: pd.Index, what: str) -> np.ndarray:
     return found
 
 
+def check_not_renumbered(labels: pd.Index, index: pd.Index, what: str) -> None:
+    """Labels 0, 1, 2, … may be only the rows' places, and so say nothing of a longer table's."""
+    if len(labels) > len(index) and index.equals(pd.RangeIndex(len(index))):
+        raise LecturekitError(
+            f"There are {len(labels)} {what} for {len(index)} rows, and the rows are labelled 0 to "
+            f"{len(index) - 1}, as after reset_index, so they may not be the rows of those labels. "
+            f"Make the {what} from the table that you fit."
+        )
+
+
 def align(values: Any, index: pd.Index, needed: np.ndarray, what: str = "weights") -> np.ndarray:
     """A number for each row: a Series goes by its index, anything else by position."""
     numbers = as_floats(values, what)
     if isinstance(values, pd.Series) and not values.index.equals(index):
+        check_not_renumbered(values.index, index, what)
         aligned = np.full(len(index), np.nan)
         aligned[needed] = numbers[positions(values.index, index[needed], what)]
         return aligned
@@ -56,30 +71,55 @@ def align(values: Any, index: pd.Index, needed: np.ndarray, what: str = "weights
     return numbers
 
 
-def column_for(given: Any, used: pd.DataFrame, kept: np.ndarray, option: str) -> pd.Series:
-    """A value for each row used, from a column's name, a Series by its index, or an array.
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """A table, and the rows of it that a fit uses."""
 
-    `kept` says which rows of the table were used. An array may be sized to either.
-    """
-    if isinstance(given, str):
-        if given in used.index.names and given not in used:
-            return pd.Series(used.index.get_level_values(given), used.index, name=given)
-        return check_table(used, [given])[given]
-    name = getattr(given, "name", None)
-    if isinstance(given, pd.Series) and (used.index.is_unique or len(given) != len(kept)):
-        column = given.iloc[positions(given.index, used.index, option)]
-    elif np.shape(given) in [(len(kept),), (len(used),)]:
-        column = pd.Series(given)
-        column = column[kept] if len(column) > len(used) else column
-        if isinstance(given, pd.Series):
-            positions(column.index, used.index, option)  # labels that repeat must be the data's
-    else:
-        raise LecturekitError(
-            f"{option}= has shape {np.shape(given)}, and the data have {len(kept)} rows. Give one "
-            "column's name, or a value for each row."
-        )
-    unnamed = "time" if option == "order" else "group"
-    return column.set_axis(used.index).rename(unnamed if name is None else str(name))
+    table: pd.DataFrame
+    kept: np.ndarray  # for each row of the table, whether it is used
+    used: pd.DataFrame
+
+    @classmethod
+    def of(cls, table: pd.DataFrame, kept: np.ndarray | None = None) -> "Sample":
+        kept = np.ones(len(table), dtype=bool) if kept is None else kept
+        return cls(table, kept, table if kept.all() else table[kept])
+
+    def columns(self) -> Iterator[tuple[str, pd.Series]]:
+        """Each column by its name, with any level of the index that has a name or holds dates."""
+        names = self.used.columns.drop_duplicates(keep=False).tolist()
+        names += [name for name in self.used.index.names if isinstance(name, str)]
+        if self.used.index.names == [None] and holds_dates(self.used.index.to_series()):
+            names.append(INDEX)
+        return ((name, self.column(name, "order")) for name in dict.fromkeys(names))
+
+    def column(self, given: Any, option: str) -> pd.Series:
+        """A value for each row used, from a column's name, a Series by its index, or an array.
+
+        An array may be sized to the table or to the rows used.
+        """
+        used, kept = self.used, self.kept
+        if isinstance(given, str):
+            if given in used.index.names and given not in used:
+                return pd.Series(used.index.get_level_values(given), used.index, name=given)
+            if given == INDEX and given not in used:
+                return pd.Series(used.index, used.index, name=given)
+            return check_table(used, [given])[given]
+        name = getattr(given, "name", None)
+        if isinstance(given, pd.Series) and (used.index.is_unique or len(given) != len(kept)):
+            check_not_renumbered(given.index, self.table.index, f"values of {option}=")
+            column = given.iloc[positions(given.index, used.index, option)]
+        elif np.shape(given) in [(len(kept),), (len(used),)]:
+            column = pd.Series(given)
+            column = column[kept] if len(column) > len(used) else column
+            if isinstance(given, pd.Series):
+                positions(column.index, used.index, option)  # labels that repeat must be the data's
+        else:
+            raise LecturekitError(
+                f"{option}= has shape {np.shape(given)}, and the data have {len(kept)} rows. Give "
+                "one column's name, or a value for each row."
+            )
+        unnamed = "time" if option == "order" else "group"
+        return column.set_axis(used.index).rename(unnamed if name is None else str(name))
 
 
 def check_weights(w: np.ndarray, index: pd.Index, zero_allowed: bool = True) -> None:
@@ -95,6 +135,7 @@ def cholesky(covariance: Any, index: pd.Index, keep: np.ndarray) -> np.ndarray:
     """L with LLᵀ = V, for the rows to keep. A DataFrame goes by its labels."""
     n = len(index)
     if isinstance(covariance, pd.DataFrame):
+        check_not_renumbered(covariance.index, index, "rows of covariances")
         covariance = covariance.iloc[*(positions(a, index, "covariance") for a in covariance.axes)]
     V = as_floats(covariance, "covariances")
     if V.shape != (n, n):

@@ -101,27 +101,28 @@ def transformed_back(
 
     how = "by smearing the residuals" if kind == "smearing" else "if it is lognormal"
     notes.insert(0, f"median: the fit, transformed back. mean: {how}.")
-    dominated = np.zeros(len(eta), dtype=bool)
-    if sd is None:
+    has_mean = inverse.has_mean and sd is not None
+    if not inverse.has_mean:
+        back["mean"] = np.nan
+        notes.append(
+            f"There is no mean: an error that takes {response} near the edge of its range makes "
+            f"{inverse.name} as large as you like. Use the median, or model the mean itself."
+        )
+    elif sd is None:
+        back["mean"] = np.nan
         notes.append(f"The mean is missing, because {NEED_WEIGHTS}")
     elif kind == "lognormal":
         variance = (fit.sigma * sd) ** 2
         back["mean"] = estimator.lognormal_mean(inverse.back, eta, variance, inverse.log_rate)
     else:
-        means, dominated = smear(fit, inverse, eta, sd)
-        back["mean"] = np.where(np.isnan(back["median"]), np.nan, means)
+        back["mean"] = np.where(np.isnan(back["median"]), np.nan, smear(fit, inverse, eta, sd))
     known = found.notna().all(axis=1).to_numpy() & (sd is None or ~np.isnan(sd))
-    if (outside := known & back.isna().any(axis=1).to_numpy()).any():
+    promised = back if has_mean else back.drop(columns="mean")
+    if (outside := known & promised.isna().any(axis=1).to_numpy()).any():
         notes.append(
             f"Missing in {rows(found.index[outside])}: the fit, or the fit plus an error, is a "
             f"value that {response} can't take, so no {inverse.name} corresponds to it."
         )
-    if dominated.any():
-        notes.append(
-            f"The mean is missing in {rows(found.index[dominated])}: once transformed back, one "
-            "residual would supply much of it. Use the median, or model the mean itself."
-        )
-    back["mean"] = np.nan if sd is None else back["mean"].mask(dominated)
     return back
 
 
@@ -144,8 +145,8 @@ def error_sd(
     """1/√w for each new row, or None if their weights aren't known."""
     rule = parse(weights) if isinstance(weights, str) else None
     if weights is None:
-        rule = fit.weight_rule
-        if fit.whiten.w is None and fit.whiten.L is None:
+        rule = fit.spec.weight_rule
+        if not fit.whiten.has_weights:
             return np.ones(len(new))
         if rule is None or not set(rule.columns) <= set(new.columns):
             return None
@@ -157,6 +158,8 @@ def error_sd(
     else:
         if isinstance(weights, pd.Series):
             check_rows_of(weights, new, fit)
+            if weights.index.is_unique:
+                weights = weights[weights.index.isin(new.index)]
         w = align([weights] * len(new) if np.ndim(weights) == 0 else weights, new.index, keep)
     keep &= ~np.isnan(w)  # tells the caller that a row with no weight is incomplete too
     check_weights(w[keep], new.index[keep], zero_allowed=False)
@@ -184,16 +187,11 @@ def check_rows_of(weights: pd.Series, new: pd.DataFrame, fit: Estimates) -> None
         )
 
 
-def smear(
-    fit: Estimates, inverse: Scale, eta: np.ndarray, sd: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each row's smeared mean, and whether one residual dominates it."""
+def smear(fit: Estimates, inverse: Scale, eta: np.ndarray, sd: np.ndarray) -> np.ndarray:
     errors, share = estimator.thin(fit.residuals.to_numpy() / fit.whiten.sd)
-    means, dominated = np.empty(len(eta)), np.zeros(len(eta), dtype=bool)
+    means = np.empty(len(eta))
     for start in range(0, len(eta), 64):  # in blocks, so that memory stays small
         block = slice(start, start + 64)
-        terms = inverse.folded_back, eta[block, None], sd[block, None] * errors, share
-        means[block] = estimator.smearing_mean(*terms)
-        if not inverse.is_tame:
-            dominated[block] = estimator.is_dominated(*terms, fit.n)
-    return means, dominated
+        scaled = sd[block, None] * errors
+        means[block] = estimator.smearing_mean(inverse.folded_back, eta[block, None], scaled, share)
+    return means

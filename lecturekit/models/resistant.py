@@ -11,13 +11,12 @@ from ..errors import LecturekitError, check_seed, rows
 from ..estimators import resistant as estimator
 from ..estimators.least_squares import decompose
 from ..estimators.weighted import whiten_by_weights
-from ..formula.design import Design
 from .fit import Fit, check_fit
-from .fitting import design_of, read
 from .inputs import full_rank
-from .whitening import Whitening
+from .specification import Specification, read, specify
 
 TRIES = 1000  # of random starts. With a third of the rows bad and p = 10, about 17 are clean.
+MOST_COEFFICIENTS = 100  # beyond which hardly any random start is clean, and each is slow
 SET_ASIDE = 0.1  # a weight below this is nearly none
 
 
@@ -28,6 +27,9 @@ class ResistantFit(Fit):
     u: np.ndarray  # the residuals over s
     s: float
     seed: int
+
+    def refit(self, spec: Specification, quickly: bool = False) -> Fit:
+        return fit_resistant(spec, self.seed, TRIES // 10 if quickly else TRIES)
 
     @property
     def method(self) -> str:
@@ -47,12 +49,8 @@ class ResistantFit(Fit):
         return self.s
 
     @property
-    def exact(self) -> bool:
-        return self.s <= 2 * estimator.smallest_scale(self.design.y)
-
-    @property
     def _r_tilde(self) -> np.ndarray:
-        return np.where(self.exact | (self.qr.leverage == 1), np.nan, self.u)
+        return np.where(self.qr.leverage == 1, np.nan, self.u)
 
     @property
     def _r_fitted(self) -> np.ndarray:
@@ -80,8 +78,6 @@ class ResistantFit(Fit):
     @property
     def notes(self) -> list[str]:
         notes = ["s is the resistant scale, and R² is weighted."]
-        if self.exact:
-            notes.append("More than half the rows lie exactly on the fit, and they alone count.")
         if len(aside := self.design.data.index[self.set_aside]):
             notes.append(f"Weight below {SET_ASIDE} ({len(aside)} in all): {rows(aside)}.")
         return notes
@@ -115,12 +111,18 @@ def resistant(formula: str, data: pd.DataFrame, seed: int = 0) -> Fit:
     8
     """
     check_seed(seed)
-    model, data, keep = read(formula, data)
-    return fit_resistant(design_of(model, data, keep), keep, seed)
+    return fit_resistant(specify(*read(formula, data)), seed, TRIES)
 
 
-def fit_resistant(design: Design, kept: np.ndarray, seed: int, tries: int = TRIES) -> ResistantFit:
+def fit_resistant(spec: Specification, seed: int, tries: int) -> ResistantFit:
+    design = spec.design
     X, y = design.X, design.y
+    if X.shape[1] > MOST_COEFFICIENTS:
+        raise LecturekitError(
+            f"The model has {X.shape[1]} coefficients, and a resistant fit can search among "
+            f"{MOST_COEFFICIENTS} at most. Merge levels or use fewer terms; or fit by lk.ols, and "
+            "look at its studentized_residuals."
+        )
     if len(y) < 2 * X.shape[1]:
         raise LecturekitError(
             f"With {len(y)} rows for {X.shape[1]} coefficients, a fit can pass through more than "
@@ -131,11 +133,17 @@ def fit_resistant(design: Design, kept: np.ndarray, seed: int, tries: int = TRIE
         plain = decompose(X)
         b, s = estimator.mm_estimate(plain.Q, y, seed, tries)
         beta = plain.R_inverse @ b
+        if s <= 2 * estimator.smallest_scale(y):
+            raise LecturekitError(
+                "More than half the rows lie exactly on one fit, as they can when "
+                f"{design.formula.response.text} takes only a few values. A resistant fit would "
+                "call all the others outliers, and give no standard error. Use lk.ols."
+            )
         u = (y - X @ beta) / s
         w = estimator.never_zero(estimator.bisquare_weights(u, estimator.LENIENT), u)
         qr = decompose(whiten_by_weights(X, w))
     r = whiten_by_weights(s * u, w)
-    return ResistantFit(design, Whitening(), qr, beta, r, kept, u=u, s=s, seed=seed)
+    return ResistantFit(spec, qr, beta, r, u=u, s=s, seed=seed)
 
 
 def check_independent(fit: Fit, what: str) -> None:
@@ -150,5 +158,5 @@ def check_independent(fit: Fit, what: str) -> None:
 
 def check_least_squares(fit: Fit, what: str, mend: str = "Pass a fit by lk.ols.") -> None:
     check_fit(fit)
-    if isinstance(fit, ResistantFit):
+    if fit.method == "MM":
         raise LecturekitError(f"{what} is for least squares, and this is a resistant fit. {mend}")

@@ -149,11 +149,11 @@ def model_lines(fits: Sequence[Fit]) -> list[Line]:
 
 
 def describe(fit: Fit) -> dict[str, str]:
-    groups = fit.errors.groups or getattr(fit.whiten, "groups", None)
+    groups = fit.groups
     correlation = ", ".join(f"{name} = {v:.2f}" for name, v in fit.correlation.items())
     return {
         "method": fit.method,
-        "weights": fit.weight_rule.text if fit.weight_rule else "",
+        "weights": fit.spec.weight_rule.text if fit.spec.weight_rule else "",
         "correlation": correlation.replace("rho", "ρ").replace("phi", "φ"),
         "standard errors": fit.cov_type,
         "groups": f"{groups.name} ({groups.count})" if groups else "",

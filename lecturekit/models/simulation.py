@@ -16,7 +16,7 @@ from ..estimators.simulation import LAWS, Size, make_ar1, standard_errors
 from .covariance import check_kind
 from .fit import Fit
 from .inputs import align, as_floats, check_weights, cholesky, full_rank, positions
-from .whitening import Whitening
+from .whitening import Cholesky, Weights, Whitening
 
 MAX_DRAWS = 50_000_000  # 400 MB, and a simulation holds about five arrays of that size
 
@@ -148,7 +148,7 @@ def simulate(
         qr = decompose(whiten(X))
     with within_memory("The simulation", "Use fewer replications or rows."):
         y = draw(errors, shape, rho or 0, (replications, n), seed)
-        if own.L is not None and rho is None:  # the fit's own correlations, at variance 1
+        if isinstance(own, Cholesky) and rho is None:  # the fit's own correlations, at variance 1
             y = y @ own.L.T / own.sd
         y *= sd
         y += X @ beta
@@ -192,8 +192,8 @@ def analysis(weights: Any, covariance: Any, index: pd.Index) -> Whitening:
     if weights is not None:
         w = align(weights, index, every)
         check_weights(w, index, zero_allowed=False)
-        return Whitening(w=w)
-    return Whitening(L=cholesky(covariance, index, every))
+        return Weights(w)
+    return Cholesky(cholesky(covariance, index, every))
 
 
 def one_each(values: Any, labels: pd.Index, name: str, part: str) -> np.ndarray:

@@ -1,7 +1,6 @@
 """When each row was observed. A gap in a series is kept or refused, and never closed up."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -13,13 +12,11 @@ from pandas.api.types import infer_dtype
 from ..errors import LecturekitError, rows
 from ..formula import dates
 from ..formula.columns import NUMERIC
-from .inputs import column_for
+from .inputs import Sample
 
-TIME_NAMES = re.compile(
-    r"(^|[\W_])(t|time|timestamp|date|year|yr|quarter|month|week|day|hour|minute|period)s?($|[\W_])"
-)
-CYCLE_NAMES = re.compile("quarter|month|week|day|hour|minute")  # which start again in one series
 ROW_ORDER = "the order of the rows"
+SLACK = 0.15  # of a step, since months may be written as 0.08 or 0.09 of a year
+CONSECUTIVE = "If each row really is one step after the last, pass order=range(len(data))."
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,137 +47,128 @@ class Timeline:
         return order + (f", allowing for {self.skipped} missing from it" if self.skipped else "")
 
 
-def read_timeline(order: Any, used: pd.DataFrame, kept: np.ndarray) -> Timeline:
+def read_timeline(order: Any, sample: Sample) -> Timeline:
     """From `order`, or else from the rows' places in the table, incomplete rows counted."""
     if order is None:
-        places = np.flatnonzero(kept)
-        check_row_order(used, places - places[0])
-        return Timeline(ROW_ORDER, places - places[0])
-    column = column_for(order, used, kept, "order")
+        check_row_order(sample, row_order(sample).times)
+        return row_order(sample)
+    if isinstance(order, str) and (ranked := re.fullmatch(r"rank\((.+)\)", order)):
+        whole = Sample.of(sample.table).column(ranked[1], "order")  # a row left out stays a gap
+        ranks = np.full(len(whole), np.nan)
+        ranks[whole.notna()] = np.unique(as_numbers(whole.dropna()), return_inverse=True)[1]
+        order = pd.Series(ranks, whole.index, name=whole.name)
+    column = sample.column(order, "order")
     if column.isna().any():
         raise LecturekitError(
-            f"{column.name} is missing in {rows(used.index[column.isna()])}, and every row needs "
+            f"{column.name} is missing in {rows(column.index[column.isna()])}, and every row needs "
             "its time. Fill it in, or drop those rows and fit again."
         )
     if column.duplicated().any():
         raise LecturekitError(
-            f"{column.name} repeats an earlier time in {rows(used.index[column.duplicated()])}, "
+            f"{column.name} repeats an earlier time in {rows(column.index[column.duplicated()])}, "
             "and a series has one row for each. If these are several series, say which rows "
             "belong together, with fit.robust(cluster=...). If time is in two columns, join "
             "them: order=12 * data['year'] + data['month']."
         )
-    if (times := whole_steps(as_numbers(column))) is None:
+    if (times := steps_of(column)) is None:
         raise LecturekitError(
             f"{column.name} isn't evenly spaced, even allowing for gaps. Round it to a common "
-            f"step; or to take each row as one step, pass order=data[{column.name!r}].rank()."
+            f"step; or to take each row as one step, pass order={f'rank({column.name})'!r}."
         )
     return Timeline(str(column.name), times)
 
 
-def check_row_order(used: pd.DataFrame, places: np.ndarray) -> None:
+def row_order(sample: Sample) -> Timeline:
+    places = np.flatnonzero(sample.kept)
+    return Timeline(ROW_ORDER, places - places[0])
+
+
+def check_row_order(sample: Sample, places: np.ndarray) -> None:
     """Refuse to take the rows as consecutive if the table itself shows that they aren't."""
-    doubts = []
-    for name, column in clocks(used):
-        times = whole_steps(as_numbers(column))
+    columns = [(repr(name), column) for name, column in sample.columns()]
+    index, doubts = sample.used.index, []
+    if (
+        index.dtype.kind in "iu" and index.is_monotonic_increasing
+    ):  # it shows rows that were dropped
+        columns.append(("data.index", index.to_series()))
+    for code, column in columns:
+        if is_clock(column):
+            doubts.append((code, column))
+        elif is_stacked(column):
+            raise LecturekitError(
+                f"The rows would be taken as one series, but {column.name} repeats, "
+                "as it does when there are several. Say which rows belong together, with "
+                f"fit.robust(cluster=...). {CONSECUTIVE}"
+            )
+    # Dates and years have the last word, since other numbers may only count the rows.
+    for code, column in [doubt for doubt in doubts if is_calendar(doubt[1])] or doubts:
+        times = steps_of(column)
         if times is None or not np.array_equal(np.abs(times - times[0]), places):
-            doubts.append(name)
-        elif says_time(column):
-            return
-    if stacked := stacked_time(used):
+            raise LecturekitError(
+                f"The rows would be taken as evenly spaced and in time order, but {code} shows "
+                f"gaps or another order. If that is the time, pass order={code}. {CONSECUTIVE}"
+            )
+
+
+def is_clock(column: pd.Series) -> bool:
+    """Whether it could give each row's time: dates, or numbers that are mostly one step apart."""
+    if column.hasnans:
+        return False
+    if column.dtype.kind not in "iuf":
+        return dates.holds_dates(column) and column.is_unique
+    gaps = np.diff(np.sort(column.to_numpy(dtype=float)))
+    return bool(gaps.min() > 0 and np.mean(np.abs(gaps / np.median(gaps) - 1) < SLACK) > 0.6)
+
+
+def is_calendar(column: pd.Series) -> bool:
+    """Whether it holds dates, or what may well be years."""
+    if column.dtype.kind not in "iuf":
+        return dates.holds_dates(column)
+    return bool(1600 <= column.min() < column.max() <= 2200)
+
+
+def is_stacked(column: pd.Series) -> bool:
+    """Whether dates repeat, or years come round again. In one series, only months and such do."""
+    if column.hasnans or not is_calendar(column) or column.is_unique:
+        return False
+    if column.dtype.kind not in "iuf":
+        return True
+    is_sorted = column.is_monotonic_increasing or column.is_monotonic_decreasing
+    return not is_sorted and is_clock(column.drop_duplicates())
+
+
+def steps_of(column: pd.Series) -> np.ndarray | None:
+    values = as_numbers(column)
+    if infer_dtype(column) in NUMERIC and is_code(values):
+        name = column.name
         raise LecturekitError(
-            f"The rows would be taken as one series, but {stacked} repeats, as it does when there "
-            "are several. Say which rows belong together, with fit.robust(cluster=...). If each "
-            "row really is one step after the last, pass order=range(len(data))."
+            f"{name} looks like a code, as 202412, 2024.4 and 0959 are, and as a number it would "
+            "jump at each new year or hour. If no time is missing, pass "
+            f"order={f'rank({name})'!r}. Otherwise convert it, as in "
+            f"pd.to_datetime(data[{name!r}].astype(str), format='%Y%m'); or if the jumps are real, "
+            f"by pd.to_timedelta(data[{name!r}], 'D')."
         )
-    if doubts:
-        raise LecturekitError(
-            f"The rows would be taken as evenly spaced and in time order, but {doubts[0]} shows "
-            f"gaps or another order. If that is the time, pass order={doubts[0]}. If each row "
-            "really is one step after the last, pass order=range(len(data))."
-        )
+    return whole_steps(values)
 
 
-def stacked_time(used: pd.DataFrame) -> str | None:
-    """A column, or a level of the index, that shows the same times coming round again."""
-    columns = [used.iloc[:, j] for j, name in enumerate(used.columns) if has_time_name(name)]
-    if not isinstance(used.index, pd.RangeIndex):
-        columns += [used.index.get_level_values(k).to_series() for k in range(used.index.nlevels)]
-    for column in columns:
-        if (
-            CYCLE_NAMES.search(str(column.name).lower())
-            or column.is_unique
-            or not says_time(column)
-        ):
-            continue
-        is_sorted = column.is_monotonic_increasing or column.is_monotonic_decreasing
-        if not is_sorted or (
-            infer_dtype(column) not in NUMERIC and column.nunique() < len(used) / 2
-        ):
-            return str(column.name or "the index")
-    return None
-
-
-def clocks(used: pd.DataFrame) -> Iterator[tuple[str, pd.Series]]:
-    """The columns that may be time, and last the index, each with the code that names it."""
-    for j, (name, dtype) in enumerate(zip(used.columns, used.dtypes, strict=True)):
-        if dtype.kind != "f" or has_time_name(name):
-            column = used.iloc[:, j]
-            is_clock = says_time(column) and column.is_unique and not column.hasnans
-            if is_clock or 0.75 <= share_of_ones(column) < 1:  # a count with a few jumps
-                yield repr(name), column
-    if used.index.nlevels == 1 and not isinstance(used.index, pd.RangeIndex):
-        index = used.index.to_series()
-        if index.is_unique and (says_time(index) or 0.5 <= share_of_ones(index) < 1):
-            yield "data.index", index
-
-
-def says_time(column: pd.Series) -> bool:
-    """Whether it holds dates, or evenly spaced numbers under a name such as "year"."""
-    kind = infer_dtype(column)
-    if kind == "string":
-        return bool(re.match(r"\d{4}-\d\d(-\d\d|$)", str(column.iloc[0])))
-    if kind in NUMERIC and has_time_name(column.name) and not column.hasnans:
-        return whole_steps(np.unique(as_numbers(column))) is not None
-    return kind in dates.KINDS
-
-
-def has_time_name(name: object) -> bool:
-    return bool(TIME_NAMES.search(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", str(name)).lower()))
-
-
-def share_of_ones(column: pd.Series) -> float:
-    """For whole numbers that always rise, the share of the steps that are 1."""
-    values = np.asarray(column.array)
-    if values.dtype.kind not in "iu" or not (values[1:] > values[:-1]).all():
-        return 0.0
-    return float(np.mean(np.diff(values) == 1))
+def is_code(values: np.ndarray) -> bool:
+    """Whether the last digits start again early, as months do at 12 and minutes at 59."""
+    gaps = np.diff(np.sort(values))
+    jump = 2.5 * np.median(gaps)  # a code skips at least two values at the end of each round
+    is_too_short = values.max() < 1000 and not np.any(values % 1)  # to hold an hour or a year
+    for base in [] if is_too_short or gaps.max() < jump else [1, 10, 100, 1000]:
+        first, last = np.divmod(values, base)
+        if np.ptp(first) > 0 and 0 < last.max() < 0.6 * base and base - np.ptp(last) > jump:
+            return True
+    return False
 
 
 def as_numbers(column: pd.Series) -> np.ndarray:
     if infer_dtype(column) in NUMERIC:
-        return decoded(column.to_numpy(dtype=float), has_time_name(column.name))
+        return column.to_numpy(dtype=float)
     if infer_dtype(column) == "timedelta64":
         return (column / dates.DAY).to_numpy()
     return dates_as_numbers(dates.as_dates(column))
-
-
-def decoded(values: np.ndarray, is_time: bool) -> np.ndarray:
-    """Codes such as 20240131, 202401, 20241 and 0930 jump at each month, year or hour."""
-    if (values % 1 != 0).any() or np.ptp(values) < len(np.unique(values)):
-        return values
-    for base, first, last in [(100, 1, 12), (10, 1, 4)]:  # months, and quarters
-        year, part = np.divmod(values, base)
-        if year.min() >= 1600 and year.max() <= 2200 and np.all((first <= part) & (part <= last)):
-            return year * last + part
-    if 16e6 < values.min() < values.max() < 22e6:
-        moments = pd.to_datetime(
-            pd.Series(values.astype(int)).astype(str), format="%Y%m%d", errors="coerce"
-        )
-        return values if moments.hasnans else dates_as_numbers(moments)
-    hour, minute = np.divmod(values, 100)
-    is_clock = is_time and hour.min() >= 0 and hour.max() <= 24 and 0 < minute.max() < 60
-    is_even = np.ptp(np.diff(np.unique(values))) == 0
-    return 60 * hour + minute if is_clock and np.ptp(hour) > 1 and not is_even else values
 
 
 def dates_as_numbers(moments: pd.Series) -> np.ndarray:
@@ -201,8 +189,9 @@ def whole_steps(values: np.ndarray) -> np.ndarray | None:
     gaps = np.diff(values[in_order])
     if not gaps.size or not np.isfinite(gaps).all() or gaps.min() == 0:
         return None
-    steps = gaps / gaps[gaps < 1.4 * gaps.min()].mean()  # months as 0.08 or 0.09 of a year will do
-    if np.abs(steps - steps.round()).max() > 0.15 or steps.sum() > 10 * len(values):
+    usual = np.quantile(gaps, 0.1, method="lower")  # so that one slip can't set the step
+    steps = gaps / gaps[np.abs(gaps / usual - 1) < 0.4].mean()
+    if np.abs(steps - steps.round().clip(1)).max() > SLACK or steps.sum() > 10 * len(values):
         return None
     times = np.zeros(len(values), dtype=int)
     times[in_order[1:]] = np.cumsum(steps.round())

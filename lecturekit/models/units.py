@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import LecturekitError, listing, rows
-from .inputs import column_for
+from .inputs import Sample
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,19 +25,29 @@ class Groups:
         return len(self.sizes)
 
     def of_rows(self, rows: np.ndarray) -> "Groups":
-        return Groups(self.name, pd.factorize(self.codes[rows])[0])
+        """The rows are in order. A group that a resample has twice becomes two."""
+        copy = np.arange(len(rows)) - np.searchsorted(rows, rows)
+        return Groups(self.name, pd.factorize(self.codes[rows] + self.count * copy)[0])
+
+    def lies_within(self, larger: "Groups") -> bool:
+        """Whether none of these groups is split between two of the others."""
+        return len(pd.unique(self.codes * larger.count + larger.codes)) == self.count
+
+    def splits(self, larger: "Groups") -> bool:
+        """Whether these are parts of the others, as classes are of schools."""
+        return self.count > larger.count and self.lies_within(larger)
 
     def same_as(self, other: "Groups") -> bool:
         return np.array_equal(self.codes, other.codes)  # they are numbered as they first appear
 
 
-def read_groups(given: Any, used: pd.DataFrame, kept: np.ndarray, option: str) -> Groups:
+def read_groups(given: Any, sample: Sample, option: str) -> Groups:
     """The groups of the rows used, from a column's name, a Series or an array."""
-    column = column_for(given, used, kept, option)
+    column = sample.column(given, option)
     codes, labels = column.array.factorize()
     if (codes < 0).any():
         raise LecturekitError(
-            f"{column.name} is missing in {rows(used.index[codes < 0])}, and every row needs a "
+            f"{column.name} is missing in {rows(column.index[codes < 0])}, and every row needs a "
             "group. Fill it in, or drop those rows and fit again."
         )
     if len(labels) < 2:

@@ -1,25 +1,28 @@
 """The same kind of fit again, with another formula or without some rows."""
 
-import re
-from dataclasses import replace
 from typing import Any
 from warnings import catch_warnings
 
 import numpy as np
 import pandas as pd
 
-from ..errors import LecturekitError, rows
-from ..formula.design import Design, build
+from ..errors import LecturekitError
 from ..formula.syntax import TOKEN, quote
-from .covariance import check_kind
+from ..formula.terms import spelt
 from .fit import Fit, check_fit
-from .fitting import fit_design, read
-from .inputs import column_for
-from .resistant import ResistantFit, fit_resistant
+from .fitting import with_series
+from .inputs import Sample
 
 
-def update(fit: Fit, formula: str | None = None, without: Any = None) -> Fit:
-    """Fit again by the same method and with the same kind of errors, after one change.
+def update(
+    fit: Fit,
+    formula: str | None = None,
+    without: Any = None,
+    *,
+    ar: int | None = None,
+    order: Any = None,
+) -> Fit:
+    """Fit again by the same method and with the same kind of errors, after a change.
 
     Parameters
     ----------
@@ -30,6 +33,8 @@ def update(fit: Fit, formula: str | None = None, without: Any = None) -> Fit:
     without : optional
         Rows to leave out: a label of the table's index, a list of them, or a truth value for each
         row. In a series they become gaps.
+    ar, order : optional
+        Autoregressive errors, as in lk.gls, for a fit by lk.ols or one that has them already.
 
     Returns
     -------
@@ -47,30 +52,49 @@ def update(fit: Fit, formula: str | None = None, without: Any = None) -> Fit:
     'HC3'
     """
     check_fit(fit)
-    if (gone := rows_named(fit, without)).any() and formula is not None:
-        fit, gone = refit(fit, fit.design, gone), gone[~gone]  # the new columns may lack those rows
-    design = fit.design if formula is None else redesigned(fit, with_dots_filled(fit, formula))
-    return refit(fit, design, gone)
+    if ar is not None and fit.method != "OLS" and not fit.whiten.timeline:
+        raise LecturekitError(
+            f"Autoregressive errors can't be added to this {fit.method} fit. Start from lk.ols; or "
+            "to keep weights, use fit.robust('HAC')."
+        )
+    formula = None if formula is None else with_dots_filled(fit, formula)
+    spec = fit.spec.changed(formula, rows_named(fit.spec.sample, without))
+    return fit.refit(with_series(spec, ar, order))
 
 
-def rows_named(fit: Fit, without: Any) -> np.ndarray:
-    index, gone = fit.design.data.index, np.zeros(fit.n, dtype=bool)
+def rows_named(sample: Sample, without: Any) -> np.ndarray:
+    """For each row used, whether it is to go. A row of the table that is out already stays out."""
+    index = sample.table.index
     is_one = not pd.api.types.is_list_like(without) or (
         isinstance(without, tuple) and index.nlevels > 1
     )
     labels = [] if without is None else [without] if is_one else list(without)
-    if len(labels) > 2 and pd.api.types.infer_dtype(labels) == "boolean":
-        return column_for(without, fit.design.data, fit.kept, "without").to_numpy(dtype=bool)
+    if pd.api.types.infer_dtype(labels) == "boolean":
+        return sample.column(without, "without").fillna(False).to_numpy(dtype=bool)
+    if len(labels) > 2 and pd.Series(labels).isin([0, 1]).all():
+        raise LecturekitError(
+            "without= has only 0s and 1s, which would name the rows labelled 0 and 1. If they are "
+            "flags, make them truth values: without=(flags == 1)."
+        )
+    gone = np.zeros(len(index), dtype=bool)
     for label in labels:
         try:
             with catch_warnings(action="ignore"):  # pandas would advise sorting a MultiIndex
-                found = np.arange(fit.n)[index.get_loc(label)]
+                found = np.arange(len(index))[index.get_loc(label)]
         except (KeyError, TypeError, ValueError, pd.errors.InvalidIndexError):
             found = np.arange(0)
         if not np.size(found):
             raise LecturekitError(f"The fit has no row {label}. Name rows as its plots do.")
         gone[found] = True
-    return gone
+    return gone[sample.kept]
+
+
+def naming(gone: np.ndarray, index: pd.Index) -> str:
+    """The code for `without` that names these rows of `data`: by label, if labels will do."""
+    labels = index[gone].tolist()
+    if index.is_unique and all(type(label) in (int, str) for label in labels):
+        return repr(labels)
+    return f"[k in {np.flatnonzero(gone).tolist()} for k in range(len(data))]"
 
 
 def with_dots_filled(fit: Fit, formula: str) -> str:
@@ -78,41 +102,17 @@ def with_dots_filled(fit: Fit, formula: str) -> str:
     if not isinstance(formula, str) or formula.count("~") != 1:
         return formula
     old = fit.design.formula
-    left, right = (
-        old.text[: old.text.index("~")].strip(),
-        old.text[old.text.index("~") + 1 :].strip(),
-    )
-    new_left, new_right = formula.split("~")
-    is_first = re.match(r"\s*\.\s*($|[-+])", new_right)
+    new_left, new_right = (side.strip() for side in formula.split("~"))
+    left, right = spelt(old.response), " + ".join(old.spelt_terms()) or "1"
+    if new_left not in ("", ".") and left != quote(old.response.text):
+        left = f"({left})"
+    words = [token[0] for token in TOKEN.finditer(new_right)]
+    is_first = words[:1] == ["."] and words[1:2] in ([], ["+"], ["-"])
+    if not is_first and len(old.spelt_terms()) > 1:
+        right = f"({right})"
 
     def filled(side: str, text: str) -> str:
         return TOKEN.sub(lambda token: text if token[0] == "." else token[0], side)
 
-    is_plain = new_left.strip() == "." or left == quote(old.response.text)
-    left, right = (left if is_plain else f"({left})"), (right if is_first else f"({right})")
-    return f"{filled(new_left.strip() or '.', left)} ~ {filled(new_right.strip(), right)}"
-
-
-def refit(fit: Fit, design: Design, gone: np.ndarray) -> Fit:
-    kept, whiten, errors = fit.kept.copy(), fit.whiten, fit.errors
-    if gone.any():
-        kept[kept], stay = ~gone, np.flatnonzero(~gone)
-        design, whiten, errors = design.of_rows(stay), whiten.of_rows(stay), errors.of_rows(stay)
-    if isinstance(fit, ResistantFit):
-        new: Fit = fit_resistant(design, kept, fit.seed)
-    else:
-        new = fit_design(design, whiten, kept)
-    if not errors.allows_correlation:
-        check_kind(errors.kind, new.qr.leverage, design.data.index)
-    new = replace(new, errors=errors, weight_rule=fit.weight_rule, n_zero_weight=fit.n_zero_weight)
-    return replace(new, n_dropped=fit.n_dropped + int(gone.sum()))
-
-
-def redesigned(fit: Fit, formula: str) -> Design:
-    model, data, keep = read(formula, fit.design.data)
-    if not keep.all():
-        raise LecturekitError(
-            f"The new formula uses a column that is missing in {rows(data.index[~keep])}, so it "
-            "can't be fitted to the same rows. Fit it from the table, as you did the first."
-        )
-    return build(model, data, dict(fit.design.memory))
+    start = "0 + " if "." in words and not old.intercept else ""  # which no bracket may hold
+    return f"{filled(new_left or '.', left)} ~ {start}{filled(new_right, right)}"

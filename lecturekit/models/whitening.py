@@ -1,35 +1,33 @@
 """What a fit assumes of its errors. OLS, WLS and GLS differ only in this."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
 from ..estimators.generalized import generalized_least_squares, whiten_by_cholesky
-from ..estimators.least_squares import Solution, least_squares
+from ..estimators.least_squares import QR, Solution, least_squares
 from ..estimators.rounding import agree
 from ..estimators.weighted import weighted_least_squares, whiten_by_weights
+from .freedom import Freedom
+from .timeline import Timeline
+from .units import Groups
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Whitening:
-    """Multiplication by L⁻¹, where var(ε) = σ²LLᵀ. With neither field set, L = I."""
+    """Multiplication by L⁻¹, where var(ε) = σ²LLᵀ. For ordinary least squares, L = I."""
 
-    w: np.ndarray | None = None  # WLS: L is diagonal, with entries 1/√wᵢ
-    L: np.ndarray | None = None  # GLS: the Cholesky factor of V
+    groups: Groups | None = None  # within which the errors are correlated
+    timeline: Timeline | None = None  # along which they are
+    method: ClassVar[str] = "OLS"
+    has_weights: ClassVar[bool] = False  # whether the errors' variances differ
 
     def __call__(self, a: np.ndarray) -> np.ndarray:
-        if self.L is not None:
-            return whiten_by_cholesky(a, self.L)
-        if self.w is not None:
-            return whiten_by_weights(a, self.w)
         return a
 
     def solve(self, X: np.ndarray, y: np.ndarray) -> Solution:
-        if self.L is not None:
-            return generalized_least_squares(X, y, self.L)
-        if self.w is not None:
-            return weighted_least_squares(X, y, self.w)
-        return least_squares(X, y)
+        return least_squares(self(X), self(y))
 
     def estimated(self, X: np.ndarray, y: np.ndarray) -> "Whitening":
         """With whatever it learns from the data. Given weights and covariances learn nothing."""
@@ -37,9 +35,10 @@ class Whitening:
 
     def of_rows(self, rows: np.ndarray) -> "Whitening":
         """For just these rows of the fit."""
-        if self.L is not None:
-            return Whitening(L=np.linalg.cholesky(self.L[rows] @ self.L[rows].T))
-        return Whitening(w=None if self.w is None else self.w[rows])
+        return self
+
+    def freedom(self, qr: QR, X: np.ndarray) -> Freedom:
+        return Freedom(len(X) - len(qr.R))
 
     @property
     def correlation(self) -> dict[str, float]:
@@ -52,22 +51,12 @@ class Whitening:
 
     def log_determinant(self, n: int) -> float:
         """log|V|."""
-        if self.L is not None:
-            return float(2 * np.log(self.L.diagonal()).sum())
-        return 0.0 if self.w is None else float(-np.log(self.w).sum())
-
-    @property
-    def method(self) -> str:
-        if self.L is not None:
-            return "GLS"
-        return "OLS" if self.w is None else "WLS"
+        return float(2 * np.log(self.sd).sum())
 
     @property
     def sd(self) -> np.ndarray | float:
         """Each error's standard deviation, in units of σ."""
-        if self.L is not None:
-            return np.sqrt(np.einsum("ij,ij->i", self.L, self.L))
-        return 1.0 if self.w is None else 1 / np.sqrt(self.w)
+        return 1.0
 
     def same_as(self, other: "Whitening") -> bool:
         """Whether two fits to the same rows assume the same errors."""
@@ -75,10 +64,54 @@ class Whitening:
 
     def same_model_as(self, other: "Whitening") -> bool:
         """The same, but for what each learnt from the data."""
-        if other.correlation:
-            return False
-        if self.L is not None and other.L is not None:
-            return agree(self.L, other.L)
-        if self.L is not None or other.L is not None:
-            return False
-        return bool(np.allclose(self.sd, other.sd, rtol=1e-10, atol=0))
+        return other.method != "GLS" and np.allclose(self.sd, other.sd, rtol=1e-10, atol=0)
+
+
+@dataclass(frozen=True, eq=False)
+class Weights(Whitening):
+    """L is diagonal, with entries 1/√wᵢ."""
+
+    w: np.ndarray
+    method = "WLS"
+    has_weights = True
+
+    def __call__(self, a: np.ndarray) -> np.ndarray:
+        return whiten_by_weights(a, self.w)
+
+    def solve(self, X: np.ndarray, y: np.ndarray) -> Solution:
+        return weighted_least_squares(X, y, self.w)
+
+    def of_rows(self, rows: np.ndarray) -> Whitening:
+        return Weights(self.w[rows])
+
+    @property
+    def sd(self) -> np.ndarray:
+        return 1 / np.sqrt(self.w)
+
+
+@dataclass(frozen=True, eq=False)
+class Cholesky(Whitening):
+    """L is the Cholesky factor of a V that was given."""
+
+    L: np.ndarray
+    method = "GLS"
+    has_weights = True
+
+    def __call__(self, a: np.ndarray) -> np.ndarray:
+        return whiten_by_cholesky(a, self.L)
+
+    def solve(self, X: np.ndarray, y: np.ndarray) -> Solution:
+        return generalized_least_squares(X, y, self.L)
+
+    def of_rows(self, rows: np.ndarray) -> Whitening:
+        return Cholesky(np.linalg.cholesky(self.L[rows] @ self.L[rows].T))
+
+    def log_determinant(self, n: int) -> float:
+        return float(2 * np.log(self.L.diagonal()).sum())
+
+    @property
+    def sd(self) -> np.ndarray:
+        return np.sqrt(np.einsum("ij,ij->i", self.L, self.L))
+
+    def same_model_as(self, other: Whitening) -> bool:
+        return isinstance(other, Cholesky) and agree(self.L, other.L)

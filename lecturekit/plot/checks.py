@@ -11,7 +11,6 @@ from ..errors import LecturekitError
 from ..estimators.diagnostics import normal_quantiles, qq_band
 from ..estimators.resistant import LENIENT
 from ..models.fit import Fit, check_fit
-from ..models.resistant import ResistantFit
 from .horizontal import horizontal
 from .points import groups, label_extremes, scatter, surprise
 from .style import GREY, heading, name_axes, panel, panels
@@ -207,7 +206,7 @@ def influence(
     Lesson 2.
     """
     r, h = standardized(fit), fit.leverage.to_numpy()
-    if isinstance(fit, ResistantFit):
+    if fit.method == "MM":
         return outlier_map(fit, by, ax, title)
     with panel(ax) as (figure, ax):
         ax.axhline(0, color=GREY, linewidth=0.8)
@@ -259,7 +258,7 @@ def qq_guides(ax: Axes, n: int) -> None:
 
 def of_the_bulk(fit: Fit, y: np.ndarray) -> np.ndarray:
     """Without the rows that a resistant fit set aside, which would bend a trend."""
-    return np.where(fit.set_aside, np.nan, y) if isinstance(fit, ResistantFit) else y
+    return np.where(fit.set_aside, np.nan, y)
 
 
 def standardized(fit: Fit) -> np.ndarray:

@@ -80,9 +80,11 @@ def effect(
             grid = x.categories if is_factor else np.linspace(x[rows].min(), x[rows].max(), 100)
             fixed = {other: np.repeat(value, len(grid)) for other, value in setting.items()}
             A = averaged_rows(fit, {name: grid, **fixed})
-            if np.isnan(variance := fit.variance(A)).all():  # as with a dummy for each cluster
-                variance, unknown = fit.variance(A - fit.design.X.mean(axis=0)), True
-            low, high = band(scale, *interval(A @ fit.beta, variance, fit.df(A), level))
+            judged = A
+            if np.isnan(fit.variance(A)).all():  # as with a dummy for each cluster
+                judged, unknown = A - fit.design.X.mean(axis=0), True
+            ends = interval(A @ fit.beta, fit.variance(judged), fit.df(judged), level)
+            low, high = band(scale, *ends)
             y, colour = scale.back(A @ fit.beta), COLOURS[k]
             if is_factor:
                 at = np.arange(len(grid)) + 0.12 * (k - (len(curves) - 1) / 2)

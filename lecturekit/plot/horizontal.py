@@ -7,14 +7,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from ..errors import LecturekitError
 from ..estimators.diagnostics import local_line
 from ..formula.arithmetic import Rows
 from ..formula.columns import factor, spell
 from ..formula.dates import origins
 from ..formula.syntax import parse, quote
 from ..models.fit import Fit
-from ..models.inputs import positions
 from .points import evaluated, fitted_words
 from .style import INK, name_axes
 
@@ -78,17 +76,8 @@ def of_levels(levels: pd.Categorical, known: np.ndarray, words: str) -> Horizont
 
 def beside(fit: Fit, values: Any) -> pd.Series:
     """Values for the rows of the fit: a Series goes by its index, anything else by position."""
-    index = fit.design.data.index
-    if isinstance(values, pd.Series):
-        column = values.iloc[positions(values.index, index, "values")]
-    elif np.shape(values) == (fit.n,):
-        column = pd.Series(values)
-    else:
-        raise LecturekitError(
-            f"against= has shape {np.shape(values)}, and the fit used {fit.n} rows. Give a "
-            "column's name, or a Series with the data's index."
-        )
-    return column.set_axis(index).rename("x" if column.name is None else str(column.name))
+    column = fit.spec.sample.column(values, "against")
+    return column.rename("x") if getattr(values, "name", None) is None else column
 
 
 def trend(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

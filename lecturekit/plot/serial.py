@@ -44,9 +44,9 @@ def autocorrelation(fit: Fit, order: Any = None, lags: int | None = None) -> Fig
     >>> figure = lk.plot.autocorrelation(lk.ols("flow ~ year", lk.load("nile")))
     """
     shown = standardized(fit)
-    timeline = fit.errors.timeline or getattr(fit.whiten, "timeline", None)
+    timeline = fit.timeline
     if order is not None or timeline is None:
-        timeline = read_timeline(order, fit.design.data, fit.kept)
+        timeline = read_timeline(order, fit.spec.sample)
     lags = max(1, min(int(10 * np.log10(fit.n)), fit.n // 4)) if lags is None else lags
     if not isinstance(lags, Integral) or not 0 < lags < fit.n:
         raise LecturekitError(f"lags must be a whole number from 1 to {fit.n - 1}, not {lags!r}.")

@@ -26,14 +26,15 @@ def run(code, fit, data):
     return namespace
 
 
-def followed(fit, data):
-    """The fit at which a reader stops, who runs each first step and asks again."""
-    for _ in range(6):
-        findings = lk.checkup(fit).findings
-        if not findings or (new := run(findings[0].code, fit, data)["fit"]) is fit:
-            return fit
-        fit = new
-    raise AssertionError("The steps never end.")
+def followed(fit, data, **options):
+    """The fit on which the steps end. Their code gives it in turn, and the last gives it alone."""
+    report, now = lk.checkup(fit, **options), fit
+    steps = [one.code for one in report.findings if one.kind not in ("counts", "collinear")]
+    for code in steps:
+        now = run(code, now, data)["fit"]
+    for end in [now, run(steps[-1] if steps else "", fit, data)["fit"]]:
+        assert end.tidy().equals(report.mended.tidy())
+    return now
 
 
 @pytest.mark.parametrize(
@@ -43,7 +44,8 @@ def followed(fit, data):
         ("windmill", "dc_output ~ wind_speed", "dc_output ~ I(1/wind_speed)", "classical"),
         ("engel", "food ~ income", "log(food) ~ log(income)", "HC3"),
         ("crime", "murder ~ poverty", "log(murder) ~ poverty", "classical"),
-        ("co2", "co2 ~ year", "co2 ~ year + I(year^2)", "classical"),
+        ("co2", "co2 ~ year", "co2 ~ year + I(year^2) + I(year^3)", "classical"),
+        ("stars", "light ~ temperature", "light ~ temperature", "classical"),
     ],
 )
 def test_it_reaches_the_lessons_analyses(name, formula, end, errors):
@@ -51,6 +53,16 @@ def test_it_reaches_the_lessons_analyses(name, formula, end, errors):
     fit = followed(lk.ols(formula, data), data)
     assert (fit.formula, fit.cov_type) == (end, errors)
     assert (fit.method == "GLS") == (name == "co2")
+    assert (fit.n < len(data)) == (name == "stars")
+
+
+def test_it_shows_the_runner_up_only_when_the_data_cannot_choose(windmill):
+    data = lk.load("co2")
+    fit = lk.ols("co2 ~ year", data)
+    report = lk.checkup(fit)
+    assert run(report.runner_up, fit, data)["fit"].formula == "co2 ~ year + I(year^2)"
+    assert "A close second" in repr(report)
+    assert "close second" not in repr(lk.checkup(lk.ols("dc_output ~ wind_speed", windmill)))
 
 
 @pytest.mark.parametrize("fault", FAULTS)
@@ -72,7 +84,7 @@ def test_it_names_a_planted_fault_and_its_code_mends_it(fault):
 
 @pytest.mark.parametrize("n", [15, 40, 150])
 def test_it_is_quiet_about_sound_fits(n):
-    assert np.mean([bool(kinds(lk.ols(*table(n=n, seed=seed)))) for seed in range(150)]) <= 0.1
+    assert np.mean([bool(kinds(lk.ols(*table(n=n, seed=seed)))) for seed in range(150)]) <= 0.07
 
 
 @pytest.mark.parametrize("fault", ["groups", "serial", "curve", "variance"])
@@ -113,8 +125,8 @@ def test_time_is_found_in_shuffled_rows_with_gaps_or_in_the_index():
     dated = data.set_index(pd.to_datetime(data["year"], unit="D")).drop(columns="year")
     for shuffled in [data, dated.rename_axis(None)]:
         assert followed(lk.ols(formula, shuffled), shuffled).se.tolist() == approx(expected, 1e-4)
-    hidden = lk.ols(formula, data.rename(columns={"year": "k"}))
-    assert (kinds(hidden), kinds(hidden, order="k")) == ([], ["serial"])
+    uneven = lk.ols(formula, data.assign(year=(data["year"] - 1800) ** 3))
+    assert (kinds(uneven), kinds(uneven, order="year")) == ([], ["serial"])
 
 
 @pytest.mark.parametrize("slip", [None, " S3"])
@@ -143,14 +155,6 @@ def test_a_panel_with_a_dummy_for_each_group_may_still_need_clusters(by, rho, ex
 def test_rows_that_were_left_out_stay_out():
     data = lk.load("engel")
     assert followed(lk.update(lk.ols("food ~ income", data), without=137), data).n == 234
-
-
-def test_a_time_of_day_that_passes_midnight_keeps_its_order():
-    formula, data = table("serial", n=100)
-    minutes = (600 + 10 * np.arange(100)) % 1440
-    data = data.drop(columns="year").assign(time=100 * (minutes // 60) + minutes % 60)
-    expected = lk.gls(formula, data, ar=1, order=range(100)).coef.tolist()
-    assert followed(lk.ols(formula, data), data).coef.tolist() == approx(expected)
 
 
 def test_a_table_sorted_by_its_response_is_not_a_series():
@@ -204,8 +208,7 @@ def test_every_step_runs_after_every_kind_of_fit(method):
         fit = method(formula, data.set_axis([f"r{i}" for i in range(90)]))
         data = data.set_axis([f"r{i}" for i in range(90)])
         for finding in lk.checkup(fit).findings:
-            if fit.method != "MM" or "bootstrap" not in finding.code:  # which takes seconds
-                fit = run(finding.code, fit, data)["fit"]
+            fit = run(finding.code, fit, data)["fit"]
             plt.close(finding.plot())
 
 

@@ -1,3 +1,5 @@
+from itertools import count
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -65,6 +67,29 @@ def test_what_rests_on_one_unit_has_no_error(cars, refused):
     assert "rests on a single make" in repr(result)
     with refused("Too many resamples", "merge levels"):
         lk.bootstrap(fit, lambda f: f.sigma, cluster="make")
+
+
+def test_the_interval_is_named_for_what_it_is(electric):
+    assert "widened percentile interval" in repr(lk.bootstrap(lk.ols("demand ~ usage", electric)))
+
+
+def test_what_a_formula_learns_is_learnt_again(windmill):
+    fit = lk.ols("scale(dc_output) ~ scale(wind_speed)", windmill)
+    rows = np.random.default_rng(0).integers(25, size=(200, 25))
+    correlations = [windmill.iloc[i].corr().iloc[0, 1] for i in rows]
+    result = lk.bootstrap(fit, resamples=200)
+    assert result.draws.iloc[:, 1].tolist() == approx(correlations)
+    assert result.interval()["upper"].iloc[1] < 1
+
+
+def test_slow_work_shows_a_progress_bar_and_gives_the_same_draws(electric, monkeypatch):
+    fit, bars = lk.ols("demand ~ usage", electric), []
+    monkeypatch.setattr("tqdm.tqdm", lambda items, doing, total, **_: bars.append(total) or items)
+    quick = lk.bootstrap(fit, lambda f: f.sigma, resamples=20)
+    assert not bars
+    monkeypatch.setattr("lecturekit.waiting.monotonic", count().__next__)  # a second at each look
+    assert lk.bootstrap(fit, lambda f: f.sigma, resamples=20).draws.equals(quick.draws)
+    assert bars == [20]
 
 
 def test_a_resistant_fit_is_refitted_resistantly(electric):

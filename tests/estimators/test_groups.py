@@ -36,19 +36,41 @@ def test_groups_of_one_row_give_the_ordinary_sandwich(data, kind):
     assert fit.robust(kind, cluster=data.index).se.tolist() == approx(fit.robust(kind).se.tolist())
 
 
-def test_every_test_interval_and_prediction_has_g_minus_one_df(data):
+def groups_that_count(fit, a, groups):
+    pulls = fit.X @ np.linalg.solve(fit.X.T @ fit.X, a)
+    shares = (pulls**2).groupby(groups).sum() / (pulls @ pulls)
+    return 1 / (shares @ shares)
+
+
+def test_every_test_interval_and_prediction_has_the_df_of_the_groups_that_count(data):
     fit = lk.ols("y ~ x + z", data).robust(cluster="school")
-    t, row = stats.t.ppf(0.975, 7), fit.tidy().loc["z"]
-    assert row["upper"] == approx(row["estimate"] + t * row["se"])
-    assert row["p_value"] == approx(2 * stats.t.sf(abs(row["t"]), 7))
+    df, row = groups_that_count(fit, [0, 0, 1], data["school"]) - 1, fit.tidy().loc["z"]
+    assert 1 < row["df"] == approx(df) and df < 7
+    assert row["upper"] == approx(row["estimate"] + stats.t.ppf(0.975, df) * row["se"])
+    assert row["p_value"] == approx(2 * stats.t.sf(abs(row["t"]), df))
     for test in [lk.wald(fit, "z"), lk.wald(fit, "2*z = 0"), lk.anova(lk.ols("y ~ x", data), fit)]:
-        assert (test.df, test.p_value) == ((1, 7), approx(row["p_value"]))
+        assert (test.df, test.p_value) == ((1, approx(df)), approx(row["p_value"]))
     assert lk.anova(fit).loc["z", "p_value"] == approx(row["p_value"])
-    at_zero, intercept = {"x": 0, "z": 0}, fit.tidy().loc["Intercept"]
+    at_zero, intercept = {"x": [0] * 9, "z": [0] * 9}, fit.tidy().loc["Intercept"]
     assert fit.predict(at_zero, "confidence")["upper"][0] == approx(intercept["upper"])
-    margin = t * np.hypot(intercept["se"], fit.sigma)
+    margin = stats.t.ppf(0.975, 7) * np.hypot(intercept["se"], fit.sigma)
     assert fit.predict(at_zero, "prediction")["upper"][0] == approx(intercept["estimate"] + margin)
-    assert "8 clusters of school; t on 7 df" in repr(fit)
+    assert "8 clusters of school" in repr(fit)
+
+
+def test_groups_with_an_equal_say_have_g_minus_one_df():
+    data = schools([5] * 12).assign(treated=np.arange(60) < 30)
+    assert lk.ols("y ~ treated", data).robust(cluster="school").tidy()["df"].iloc[1] == approx(11)
+
+
+def test_another_kind_of_sandwich_keeps_the_clusters(data, refused):
+    clustered = lk.ols("y ~ x + z", data).robust(cluster="school")
+    assert clustered.robust("HC1").se.equals(clustered.robust("HC1", cluster="school").se)
+    assert clustered.robust("classical").robust("HC1").cov_type == "HC1"
+    with refused("not both", "robust('classical')"):
+        clustered.robust("HAC")
+    with refused("correlation in time", "robust('classical')"):
+        clustered.robust("classical").robust("HAC").robust("HC1")
 
 
 @pytest.mark.parametrize("kind", ["HC0", "HC1", "HC2", "HC3"])
@@ -156,8 +178,9 @@ def test_both_remedies_cover_with_six_groups():
         fit = lk.ols("y ~ z", data)
         fits = fit.robust(), fit.robust(cluster="school"), lk.gls("y ~ z", data, groups="school")
         hits.append([lk.wald(f, "z").p_value > 0.05 for f in fits])
-    plain, *remedies = np.mean(hits, axis=0)
-    assert plain < 0.65 and remedies == approx([0.95, 0.95], abs=0.03)
+    plain, clustered, intercept = np.mean(hits, axis=0)
+    assert plain < 0.65 and intercept == approx(0.95, abs=0.03)
+    assert clustered == approx(0.98, abs=0.015)  # only about three of the six count
 
 
 def test_many_rows_need_no_square_matrix():

@@ -13,21 +13,20 @@ from pytest import approx
 import lecturekit as lk
 
 
-@pytest.mark.parametrize("response", ["1/demand", "boxcox(demand, -1)", "demand^-1"])
-def test_n1_no_mean_that_one_residual_dominates(electric, response):
-    found = lk.ols(f"{response} ~ usage", electric).predict({"usage": 1024}, scale="original")
-    assert found["median"][0] == approx(1.09, abs=0.005) and np.isnan(found["mean"][0])
-    assert "one residual would supply much of it" in repr(found)
+@pytest.mark.parametrize(
+    "response", ["1/demand", "1/sqrt(demand)", "boxcox(demand, -0.3)", "demand^-1", "2 - 3/demand"]
+)
+def test_there_is_no_mean_anywhere_after_a_negative_power(electric, response):
+    fit = lk.ols(f"{response} ~ usage", electric)
+    found = fit.predict({"usage": np.arange(300, 1800)}, "confidence", scale="original")
+    assert found["median"].notna().all() and found["mean"].isna().all()
+    assert "There is no mean" in repr(found) and "Missing in" not in repr(found)
 
 
-def test_n1_of_a_log_too_but_not_of_a_sound_reciprocal(electric, cars):
-    wild = electric.assign(demand=electric.demand.mask(electric.index == 0, 5000))
-    assert lk.ols("log(demand) ~ usage", wild).predict(scale="original")["mean"].isna().all()
-    for formula, data in [
-        ("log(demand) ~ usage", electric),
-        ("1/city_distance ~ curb_weight", cars),
-    ]:
-        assert lk.ols(formula, data).predict(scale="original")["mean"].notna().all()
+def test_there_is_a_mean_after_a_logarithm(electric):
+    fit = lk.ols("log(demand) ~ usage", electric)
+    expected = np.exp(fit.fitted) * np.exp(fit.residuals).mean()
+    assert fit.predict(scale="original")["mean"].tolist() == approx(expected.tolist())
 
 
 @pytest.mark.parametrize("response", ["sqrt(demand)", "demand^0.5", "boxcox(demand, 0.5)"])
@@ -61,7 +60,7 @@ def test_n3_the_datas_weights_are_not_a_new_rows(electric, refused):
         assert ends.tolist() == approx([4.75, 15.15], abs=0.005)
     own = fit.predict(electric.loc[[7, 3]], "prediction", weights=w)
     assert own.to_numpy() == approx(fit.predict(interval="prediction").loc[[7, 3]].to_numpy())
-    held_out = lk.wls("demand ~ usage", electric[:40], w).predict(
+    held_out = lk.wls("demand ~ usage", electric[1:40], w).predict(
         electric[40:], "prediction", weights=w
     )
     assert held_out.notna().all(axis=None)
@@ -199,7 +198,7 @@ def test_n9_dates_as_text_wait_to_be_told_what_they_are(small, refused):
         with refused("dates as text", "time(day)", "factor(day)"):
             lk.ols("y ~ day", data)
         assert lk.ols("y ~ factor(day)", data).p == 2
-    with refused("aren't written year first", "format="):
+    with refused("more than one way", "format="):
         lk.ols("y ~ time(day)", data)
     by_date = lk.ols(
         "y ~ factor(day)", small.assign(day=pd.to_datetime(["2020-01-01", "2020-02-01"] * 4))
@@ -222,7 +221,7 @@ def test_n10_against_a_factor_or_a_series(cars, refused):
             )
             assert points.get_xdata() == approx(cars.curb_weight.to_numpy())
         assert len(draw(fit, against=cars.fuel).axes[0].get_xticklabels()) == 2
-    with refused("used 203 rows"):
+    with refused("against=", "203 rows"):
         lk.plot.residuals(fit, against=[1, 2, 3])
 
 
@@ -291,3 +290,55 @@ except lk.LecturekitError as error:
 def test_n12_large_requests_under_a_cap_on_memory(call, phrase):
     ran = python("-c", LARGE.format(call), OPENBLAS_NUM_THREADS="1")
     assert phrase in ran.stdout.decode(), ran.stderr.decode()
+
+
+def test_values_from_a_longer_table_are_not_matched_to_renumbered_rows(electric, refused):
+    some = electric[electric.usage > 1000].reset_index(drop=True)
+    fit, V = lk.ols("demand ~ usage", some), pd.DataFrame(np.diag(electric.usage))
+    for call in [
+        lambda: lk.wls(fit.formula, some, 1 / electric.usage),
+        lambda: lk.gls(fit.formula, some, V),
+        lambda: fit.robust(cluster=electric.usage // 300),
+        lambda: lk.update(fit, without=electric.demand > 9),
+        lambda: lk.plot.residuals(fit, against=electric.usage),
+    ]:
+        with refused("53", "reset_index", "the table that you fit"):
+            call()
+    labelled = lk.wls(fit.formula, electric[electric.usage > 1000], 1 / electric.usage)
+    assert labelled.beta == approx(lk.wls(fit.formula, some, "1/usage").beta)
+
+
+@pytest.mark.parametrize("kind", [int, float, "Int64"])
+def test_flags_of_zero_and_one_are_not_taken_for_labels(electric, refused, kind):
+    fit, flags = lk.ols("demand ~ usage", electric), (electric.usage > 3000).astype(kind)
+    for given in [flags, flags.tolist(), flags[:20]]:
+        with refused("flags == 1"):
+            lk.update(fit, without=given)
+    assert lk.update(fit, without=flags == 1).n == 53 - flags.sum()
+    assert lk.update(fit, without=[0, 1]).y.index[0] == 2
+
+
+@pytest.mark.parametrize(
+    "old, change, expected",
+    [
+        ("y ~ 0 + x", ". ~ n + .", "y ~ 0 + n + x"),
+        ("y ~ x - 1", "~ . * n", "y ~ 0 + x * n"),
+        ("y ~ 0 + x", ". ~ . + 1", "y ~ x"),
+        ("y ~ 1", ". ~ n + .", "y ~ n"),
+        ("y ~ . - g", "log(.) ~ . - n", "log(y) ~ x"),
+    ],
+)
+def test_a_dot_carries_the_old_terms_and_their_intercept(small, old, change, expected):
+    assert lk.update(lk.ols(old, small), change).coef.equals(lk.ols(expected, small).coef)
+
+
+@pytest.mark.parametrize("kind", ["classical", "HC3"])
+def test_anova_of_several_fits_tests_each_against_the_one_before(cars, refused, kind):
+    rights = ["engine_size", "engine_size + fuel", "engine_size + fuel + poly(curb_weight, 2)"]
+    a, b, c = (lk.ols(f"city_distance ~ {right}", cars).robust(kind) for right in rights)
+    table = lk.anova(a, b, c)
+    assert table["df"].tolist() == [1, 2, 198]
+    assert table["sum_of_squares"][:2].tolist() == approx(-np.diff([f.deviance for f in (a, b, c)]))
+    assert table["p_value"][:2].tolist() == approx(lk.anova(c)["p_value"][1:3].tolist())
+    with refused("isn't nested"):
+        lk.anova(b, a, c)

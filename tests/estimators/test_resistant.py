@@ -50,11 +50,29 @@ def test_rare_levels_keep_their_coefficients(n):
     assert (fit.weights[n - 4 :] > 0.3).all()
 
 
-def test_most_rows_exactly_on_a_line():
-    fit = lk.resistant("y ~ x", {"x": range(10), "y": [1, 3, 5, 7, 0, 11, 13, 40, 17, 19]})
-    assert fit.coef.tolist() == approx([1, 2])
-    assert fit.weights.round(3).tolist() == [1, 1, 1, 1, 0, 1, 1, 0, 1, 1]
-    assert "lie exactly on the fit" in repr(fit)
+def test_a_fit_through_most_of_the_rows_exactly_is_refused(refused):
+    with refused("exactly on one fit", "lk.ols"):
+        lk.resistant("y ~ x", {"x": range(10), "y": [1, 3, 5, 7, 0, 11, 13, 40, 17, 19]})
+
+
+@pytest.mark.parametrize("spread", [0.5, 0.65, 0.7, 0.75, 1.2])
+def test_ratings_get_a_real_standard_error_or_are_refused(spread):
+    for seed in range(8):
+        rng, treated = np.random.default_rng(seed), np.arange(200) % 2
+        y = (3 + 0.5 * treated + rng.normal(0, spread, 200)).round().clip(1, 5)
+        data = {"treated": treated, "y": y}
+        try:
+            fit = lk.resistant("y ~ treated", data)
+        except lk.LecturekitError as error:
+            assert "takes only a few values" in str(error) and spread < 1
+        else:
+            assert fit.se["treated"] > 0.7 * lk.ols("y ~ treated", data).se["treated"]
+
+
+def test_hundreds_of_coefficients_are_refused_before_the_search(refused):
+    data = {"g": np.arange(5000) % 500, "y": np.random.default_rng(0).normal(size=5000)}
+    with refused("500 coefficients", "Merge levels"):
+        lk.resistant("y ~ factor(g)", data)
 
 
 def test_its_weights_are_not_taken_for_variances():

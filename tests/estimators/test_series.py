@@ -30,24 +30,38 @@ def test_newey_west_by_its_formula_with_gaps():
     assert fit.robust("HAC", lags=4, order="t").cov.to_numpy() == approx(expected)
 
 
-def test_newey_west_has_a_stated_rule_and_fewer_df():
-    fit = lk.ols("y ~ x", series(100)).robust("HAC")
-    assert fit.cov_type == "13-lag HAC"
+def test_newey_west_with_lags_has_fewer_df_and_says_that_it_is_plain():
+    fit = lk.ols("y ~ x", series(100)).robust("HAC", lags=13)
+    assert fit.cov_type == "13-lag HAC" and "isn't prewhitened" in repr(fit)
     df, row = 98 / np.sum((1 - np.abs(np.arange(-13, 14)) / 14) ** 2), fit.tidy().loc["x"]
     assert row["upper"] == approx(row["estimate"] + stats.t.ppf(0.975, df) * row["se"])
     assert lk.wald(fit, "x").df == (1, approx(df))
+
+
+def test_the_default_newey_west_is_prewhitened_by_its_formula():
+    data = series().assign(t=range(60)).drop(GAP)
+    fit = lk.ols("y ~ x", data.sample(frac=1, random_state=0)).robust("HAC", order="t")
+    plain, rho = lk.ols("y ~ x", data), lk.gls("y ~ x", data, ar=1, order="t").correlation["rho"]
+    apart = np.subtract.outer(*[data["t"].to_numpy()] * 2)
+    L = np.tril(rho ** np.abs(apart))
+    shocks = np.linalg.solve(L, plain.residuals) / (1 - plain.leverage.to_numpy())
+    Sigma = L @ (np.maximum(1 - np.abs(apart) / 10, 0) * np.outer(shocks, shocks)) @ L.T
+    expected = np.linalg.pinv(plain.X) @ Sigma @ np.linalg.pinv(plain.X).T
+    assert fit.cov_type == "prewhitened 9-lag HAC"
+    assert fit.cov.to_numpy() == approx(expected, rel=1e-4)
 
 
 def test_ar1_is_gls_with_its_v():
     data = series()
     fit = lk.gls("y ~ x", data, ar=1)
     given = lk.gls("y ~ x", data, lk.ar1(60, fit.correlation["rho"]))
-    assert fit.tidy().to_numpy() == approx(given.tidy().to_numpy())
+    assert (fit.beta, fit.cov.to_numpy()) == (approx(given.beta), approx(given.cov.to_numpy()))
     assert fit.augment().to_numpy() == approx(given.augment().to_numpy())
     assert fit.aic == approx(given.aic + 2)
     assert lk.boxcox(fit, shift=9).lambda_hat == approx(lk.boxcox(given, shift=9).lambda_hat)
 
 
+MONTHS = pd.date_range("2010", periods=60, freq="MS")
 TIMES = {
     "year": 1950 + np.arange(60),
     "time": (1950 + np.arange(60) / 12).round(2),
@@ -57,10 +71,15 @@ TIMES = {
     "as text": pd.date_range("2024-01-01", periods=60, freq="7D").strftime("%Y-%m-%d"),
     "quarters": pd.period_range("1990Q1", periods=60, freq="Q"),
     "four weeks": pd.date_range("2020", periods=60, freq="28D"),
-    "year_month": pd.date_range("2020", periods=60, freq="MS").strftime("%Y%m").astype(int),
-    "date": pd.date_range("2020", periods=60).strftime("%Y%m%d").astype(int),
-    "quarter": 10 * (2000 + np.arange(60) // 4) + np.arange(60) % 4 + 1,
-    "clock_time": 100 * (8 + np.arange(60) // 6) + 10 * (np.arange(60) % 6),
+    "day first": pd.date_range("2024-01-01", periods=60).strftime("%d/%m/%Y"),
+    "month first": pd.date_range("2024-01-01", periods=60).strftime("%m/%d/%Y"),
+    "dotted": pd.date_range("2024-01-01", periods=60, freq="7D").strftime("%d.%m.%Y %H:%M"),
+    "firsts": MONTHS.strftime("%d/%m/%Y"),
+    "other firsts": MONTHS.strftime("%m/%d/%Y"),
+    "short month": MONTHS.shift(4).strftime("%b %Y"),
+    "long month": MONTHS.shift(4).strftime("%B %Y"),
+    "with an M": MONTHS.strftime("%YM%m"),
+    "with a Q": pd.period_range("1990Q1", periods=60, freq="Q").astype(str),
     "obs": np.arange(60),
 }
 
@@ -81,6 +100,63 @@ def test_a_gap_is_kept_or_refused_and_never_closed(refused, method, name):
 
 
 @pytest.mark.parametrize("method", BOTH, ids=["AR", "HAC"])
+@pytest.mark.parametrize("name", ["firsts", "short month", "with an M", "day first"])
+def test_rows_sorted_by_the_alphabet_are_not_taken_for_a_series(refused, method, name):
+    data = series().assign(when=TIMES[name])[::-1].sort_values("when", key=lambda s: s.str[::-1])
+    with refused("order='when'"):
+        method(data.reset_index(drop=True))
+
+
+@pytest.mark.parametrize("spelling", ["%d/%m/%Y", "%d/%m/%y"])
+def test_dates_with_two_meanings_are_refused(refused, spelling):
+    days = pd.date_range("2010-01-01", periods=900)
+    data = series().assign(when=days[days.day <= 12][:60].strftime(spelling))
+    for options in [{}, {"order": "when"}]:
+        with refused("when", "pd.to_datetime", "format="):
+            lk.gls("y ~ x", data, ar=1, **options)
+
+
+@pytest.mark.parametrize("name", ["day", "giorno", "time", "month"])
+def test_numbers_are_numbers_whatever_they_are_called(name):
+    days = np.r_[1:60, 100:160, 200:260]
+    whole = series(260)
+    expected = lk.gls("y ~ x", whole.assign(y=whole["y"].where(whole.index.isin(days))), ar=1)
+    data = whole.loc[days].assign(**{name: days}).reset_index(drop=True)
+    assert lk.gls("y ~ x", data, ar=1, order=name).se.tolist() == approx(expected.se.tolist())
+
+
+k = np.arange(60)
+CODES = {
+    "1990.1": 1990 + k // 4 + (k % 4 + 1) / 10,
+    "2010.01": 2010 + k // 12 + (k % 12 + 1) / 100,
+    "19901": 10 * (1990 + k // 4) + k % 4 + 1,
+    "201001": MONTHS.strftime("%Y%m").astype(int),
+    "20200101": pd.date_range("2020", periods=60).strftime("%Y%m%d").astype(int),
+    "0800": 100 * (8 + k // 6) + 10 * (k % 6),
+}
+
+
+@pytest.mark.parametrize("method", BOTH, ids=["AR", "HAC"])
+@pytest.mark.parametrize("code", CODES)
+def test_a_code_for_a_period_is_refused_with_a_conversion_that_works(refused, method, code):
+    data = series().assign(when=CODES[code])
+    for options in [{}, {"order": "when"}]:
+        with refused("looks like a code", "order='rank(when)'", "pd.to_datetime"):
+            method(data, **options)
+    data["y"] = data["y"].mask(data.index.isin(GAP))
+    expected = method(data.drop(columns="when")).se.tolist()
+    shuffled = data.sample(frac=1, random_state=0)
+    assert method(shuffled, order="rank(when)").se.tolist() == approx(expected, rel=1e-5)
+
+
+def test_one_date_that_is_moved_does_not_make_a_weekly_series_daily(refused):
+    data = series().assign(when=pd.date_range("2024", periods=60, freq="7D"))
+    data.loc[30, "when"] += pd.Timedelta(days=6)
+    with refused("isn't evenly spaced", "order='rank(when)'"):
+        lk.gls("y ~ x", data, ar=1, order="when")
+
+
+@pytest.mark.parametrize("method", BOTH, ids=["AR", "HAC"])
 def test_rows_dropped_beforehand_or_out_of_order(refused, method):
     with refused("order=data.index"):
         method(series().drop(GAP))
@@ -93,8 +169,8 @@ def test_rows_dropped_beforehand_or_out_of_order(refused, method):
 @pytest.mark.parametrize("method", BOTH, ids=["AR", "HAC"])
 def test_several_series_are_not_taken_for_one(refused, method):
     panel = series().assign(firm=np.arange(60) // 12, year=2000 + np.arange(60) % 12)
-    for data in [panel, panel.set_index(["firm", "year"])]:
-        with refused("year repeats", "cluster="):
+    for data in [panel, panel.set_index(["firm", "year"]), panel.rename(columns={"year": "anno"})]:
+        with refused(" repeats", "cluster="):
             method(data)
     monthly = series().assign(year=2000 + np.arange(60) // 12, month=1 + np.arange(60) % 12)
     assert method(monthly).se.tolist() == approx(method(series()).se.tolist())
@@ -106,7 +182,7 @@ def test_several_series_are_not_taken_for_one(refused, method):
         (lambda d: lk.gls("y ~ x", d, ar=0.5), ["order of the autoregression", "lk.ar1"]),
         (lambda d: lk.gls("y ~ x", d.drop(9), ar=2, order="t"), ["gaps", "ar=1"]),
         (lambda d: lk.gls("y ~ x", d, ar=1, order=d["t"] // 2), ["repeats", "cluster="]),
-        (lambda d: lk.gls("y ~ x", d, ar=1, order="x"), ["isn't evenly spaced", ".rank()"]),
+        (lambda d: lk.gls("y ~ x", d, ar=1, order="x"), ["isn't evenly spaced", "order='rank(x)'"]),
         (lambda d: lk.gls("y ~ x", d[:7], ar=2), ["too few"]),
         (lambda d: lk.gls("2 * t ~ I(t + 1)", d, ar=1), ["fits exactly"]),
         (lambda d: lk.gls("y ~ x", d, groups="t", order="t"), ["needs ar=1"]),

@@ -8,7 +8,7 @@ import statsmodels.formula.api as smf
 from second_opinion import faults_in, odd_one_out
 
 import lecturekit as lk
-from lecturekit.diagnosis.checkup import CHECKS
+from lecturekit.diagnosis.wording import KINDS
 from lecturekit.exercises import log
 from lecturekit.exercises.practice.choosing import next_seed, problem_for
 from lecturekit.exercises.practice.deal import FROM, PAIRS, TO, deal, plan_for
@@ -33,7 +33,7 @@ def test_the_evidence_supports_the_answer_to_a_thousand_problems():
 
 
 def test_the_kinds_are_those_of_the_check_up():
-    assert set(FAULTS) == {"counts", *CHECKS}
+    assert set(FAULTS) == {"counts", "collinear", *(words.kind for words in KINDS.values())}
 
 
 @pytest.mark.parametrize("faults", [(), *((kind,) for kind in FAULTS), ("scale", "serial")])

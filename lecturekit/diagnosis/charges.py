@@ -1,0 +1,19 @@
+"""What a change must gain to be worth making, in units of twice the log-likelihood."""
+
+from math import log
+
+CHANGE = 6.0  # chance gains this once in 70 tries, and the likely kinds of change number about four
+PARAMETER = 3.0  # for each one after the first, which keeps that chance about the same
+UNUSUAL = 3.0  # more, for each step away from what is easiest to read, which is a logarithm
+CHOSEN = 2  # times the charge, to change a scale that the user chose, perhaps for good reasons
+ALONG = 1.0  # is all that a predictor's logarithm costs, if the response changes scale too
+TRIFLE = 0.02  # for each row: a fault that gains less does little harm, however many rows show it
+COMMON = 0.06  # the same for odd rows and unused factors, of which nearly any large table has some
+SORTING = 0.12  # and for the order of the rows, since mere sorting gives correlations of 0.3
+# Weights would gain 2n var(log SD), which the sandwich doesn't use, so a tenth of that is withheld.
+UNUSED = 0.2
+
+
+def charge(n: int, ways: float = 1, parameters: int = 1, trifle: float = TRIFLE) -> float:
+    """For one change, which was the best of so many `ways` to make it."""
+    return max(CHANGE + 2 * log(ways) + PARAMETER * (parameters - 1), trifle * n)

@@ -1,0 +1,64 @@
+"""What each column of the table could be, going by what it holds: groups, a factor or a time."""
+
+import numpy as np
+import pandas as pd
+
+from ..display import quoted
+from ..errors import attempt
+from ..estimators.patterns import are_bands, fixes_some, is_sorted, is_trend
+from ..models.effects import numeric_predictors
+from ..models.fit import Fit
+from ..models.timeline import Timeline, is_clock, read_timeline, row_order
+from ..models.units import Groups
+
+BY_ROWS = "range(len(data))"  # as order=
+FEWEST = 5  # groups. Fewer can't show how groups vary, and are better as a factor's levels
+MOST_LABELS = 0.75  # for each row. With more, few rows have any company
+
+
+class Columns:
+    def __init__(self, fit: Fit, groups: str | None, order: str | None) -> None:
+        self.fit, self.sample, formula = fit, fit.spec.sample, fit.design.formula
+        columns = {n: c for n, c in self.sample.columns() if n not in formula.response.columns}
+        names = [groups] if groups else [n for n in columns if n not in numeric_predictors(fit)]
+        found = [g for name in names if (g := self.as_groups(name, bool(groups)))]
+        self.levels = [g for g in found if g.name in formula.predictors]
+        # A factor can't be added if a treatment goes by its levels, so those are groups too.
+        self.groups = [g for g in found if g.count >= FEWEST or fixes_some(fit.design.X, g.codes)]
+        rest = [g for g in found if g not in self.groups + self.levels]
+        self.factors = [g for g in rest if g.name in fit.design.data]
+        clocks = [order] if order else [name for name in columns if is_clock(columns[name])]
+        times = dict(filter(None, map(self.as_time, clocks)))  # with what to pass as order=
+        if not clocks:
+            times[row_order(self.sample)] = BY_ROWS
+        y, fitted = fit.design.y, fit.fitted.to_numpy()
+        self.times = {
+            t: times[t] for t in times if not is_sorted(y[t.in_order], fitted[t.in_order])
+        }
+        if own := fit.groups:  # only larger groups could still be a fault
+            larger = [g for g in self.groups if own.splits(g)]
+            self.groups, self.times = [own, *larger], {}
+        elif fit.timeline or fit.method == "GLS":
+            self.groups, self.times = [], {fit.timeline: "None"} if fit.timeline else {}
+
+    def as_groups(self, name: str, is_given: bool) -> Groups | None:
+        """The rows that lack a label make one more group."""
+        column, r = self.sample.column(name, "groups"), self.fit.r
+        codes, labels = pd.factorize(column, use_na_sentinel=False)
+        if not 1 < len(labels) <= MOST_LABELS * len(r):
+            return None
+        if not is_given and name not in self.fit.design.formula.predictors:
+            if are_bands(self.fit.design.y, codes):
+                return None  # they were cut from y itself
+            if column.dtype.kind in "iuf" and is_trend(
+                r, codes, column.to_numpy(float, na_value=np.nan)
+            ):
+                return None  # a measurement that the model leaves out
+        return Groups(name, codes)
+
+    def as_time(self, name: str) -> tuple[Timeline, str] | None:
+        """As it stands or, if it is a code or is unevenly spaced, by its ranks."""
+        for way in [name, f"rank({name})"]:
+            if timeline := attempt(read_timeline, way, self.sample):
+                return timeline, quoted(way)
+        return None

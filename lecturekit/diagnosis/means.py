@@ -1,0 +1,127 @@
+"""The means that the search may try: a power of the response, and other terms."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+
+from ..errors import check_size
+from ..estimators.boxcox import box_cox
+from ..estimators.rounding import condition, on_a_line
+from ..formula.syntax import quote
+from ..formula.terms import spelt
+from ..models.effects import column_sources, numeric_predictors
+from ..models.fit import Fit
+from ..models.units import Groups
+from .analysis import Change
+from .charges import COMMON, UNUSUAL, charge
+
+LOG = "log({})"
+# How each power is spelt, and how unusual it is.
+POWERS = {1: ("{}", 0), 0: (LOG, 0), 0.5: ("sqrt({})", 1), -1: ("1/{}", 1)}
+POWERS |= {-0.5: ("1/sqrt({})", 2), 0.25: ("{}^0.25", 2), 0.75: ("{}^0.75", 2)}
+FORMS = {0: LOG, 0.5: "sqrt({})", -1: "I(1/{})"}  # of a predictor
+NARROW = 1.5  # over a range of less than this factor, every power is nearly a line
+MOST_CROSSED = 6  # terms, and columns in the interaction of two. With more, chance rules
+
+
+class Means:
+    """Every column that any of them needs, in one `pool`: X, other terms, and then responses."""
+
+    def __init__(self, fit: Fit, factors: list[Groups]) -> None:
+        self.fit = fit
+        self.formula = fit.design.formula
+        self.columns = list(fit.design.X.T)
+        self.terms = [*self.shapes(), *self.interactions()]
+        for g in factors:
+            cost = charge(fit.n, len(factors), g.count, COMMON) + UNUSUAL
+            adds = self.add(g.codes == np.arange(1, g.count)[:, None])
+            self.terms.append(Change("factor", (g.name,), cost, f"factor({quote(g.name)})", adds))
+        responses = self.responses()
+        self.powers = list(responses)
+        self.Y = slice(len(self.columns), None)
+        pool = np.array([*self.columns, *responses.values()]).T
+        if self.formula.intercept:  # centring changes no fit, and saves the products' digits
+            pool[:, 1:] -= pool[:, 1:].mean(axis=0)
+        self.pool = fit.whiten(pool) if fit.whiten.has_weights else pool
+        condition(self.pool[:, : self.Y.start], [j for j in self.X(self.terms) if j < fit.p])
+
+    def X(self, terms: frozenset[Change] | list[Change]) -> list[int]:
+        columns = set(range(self.fit.p)).union(*(term.adds for term in terms))
+        return sorted(columns.difference(*(term.replaces for term in terms)))
+
+    def neighbours(self, terms: frozenset[Change]) -> Iterator[frozenset[Change]]:
+        """With one change more or one less, or with every logarithm at once."""
+        for new in self.terms:
+            yield frozenset(old for old in terms if not clash(old, new)) | ({new} - terms)
+        yield frozenset(term for term in self.terms if term.model == LOG)
+
+    def text(self, power: float, terms: list[Change]) -> str:
+        left = spelt(self.formula.response)
+        if power != self.powers[0]:
+            left = POWERS[power][0].format(quote(self.fit.scale.name))
+        forms = {term.names[0]: term.model for term in terms if term.replaces}
+        more = sorted(term.model for term in terms if not term.replaces)
+        return f"{left} ~ {self.formula.right_side(forms, more)}"
+
+    def add(self, columns: np.ndarray) -> range:
+        start = len(self.columns)
+        self.columns.extend(columns)
+        check_size(self.fit.n, start, "The check-up", "Check a sample of the rows.")
+        return range(start, len(self.columns))
+
+    def shapes(self) -> Iterator[Change]:
+        """A predictor's next power or two; or another scale, if it enters only as it is."""
+        names, design = numeric_predictors(self.fit), self.fit.design
+        sources = column_sources(self.fit)
+        for name in names:
+            first = next(v for v in self.formula.variables if name in v.columns)
+            if first.text not in design.names or len(first.columns) > 1:
+                continue
+            j, k = design.names.index(first.text), sources.count({name}) + 1
+            x, cost = design.X[:, j], charge(self.fit.n, len(names))
+            z = x - self.formula.intercept * x.mean()
+            adds, one = self.add(np.array([z**k, z**k * z])), f"I({spelt(first)}^{k})"
+            two = f"{one} + I({spelt(first)}^{k + 1})"
+            yield Change("curve", (name,), cost + 2 * UNUSUAL, one, adds[:1])
+            yield Change("curve", (name,), 2 * cost + 2 * UNUSUAL, two, adds)
+            if first.text == name and sum(name in s for s in sources) == 1 and is_wide(x):
+                for power, form in FORMS.items():
+                    adds = self.add(box_cox(np.log(x), power)[None])
+                    yield Change(
+                        "curve", (name,), cost + UNUSUAL * POWERS[power][1], form, adds, (j,)
+                    )
+
+    def interactions(self) -> Iterator[Change]:
+        design = self.fit.design
+        alone = [v for v in self.formula.variables if v.text in design.terms]
+        pairs = list(combinations(alone, 2)) if len(alone) <= MOST_CROSSED else []
+        for a, b in pairs:
+            A, B = (design.X.T[np.array(design.terms) == v.text] for v in (a, b))
+            if (q := len(A) * len(B)) <= MOST_CROSSED and a.columns != b.columns:
+                cost = charge(self.fit.n, len(pairs), q) + UNUSUAL * q
+                adds = self.add((A[:, None] * B).reshape(q, -1))
+                text = f"{spelt(a)}:{spelt(b)}"
+                yield Change("interaction", a.columns + b.columns, cost, text, adds)
+
+    def responses(self) -> dict[float, np.ndarray]:
+        """By power, with the fit's own first. Each is of y/ẏ, so their likelihoods compare."""
+        scale, design = self.fit.scale, self.fit.design
+        if self.formula.intercept and scale.name in design.data and is_wide(scale.original):
+            u = np.log(scale.original)
+            found = {power: box_cox(u - u.mean(), power) for power in POWERS}
+            for own, y in found.items():
+                if on_a_line(y, design.y):
+                    return {own: y} | found
+        return {1: design.y}
+
+
+def is_wide(x: np.ndarray) -> bool:
+    return 0 < NARROW * x.min() < x.max()
+
+
+def clash(a: Change, b: Change) -> bool:
+    """A predictor has one shape, and an interaction is made from it as it is."""
+    if a.replaces or b.replaces:
+        return not set(a.names).isdisjoint(b.names)
+    return a.names == b.names

@@ -1,0 +1,70 @@
+"""The models of the errors that the residuals r suggest. The score then judges them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..estimators.outlying import from_the_bulk, furthest_rows
+from ..estimators.patterns import (
+    between,
+    is_beyond_chance,
+    log_sd_along,
+    log_sd_by_group,
+    rough_correlation,
+)
+from ..estimators.serial import partial_autocorrelations
+from ..models.correlated import Autoregression, RandomIntercept
+from ..models.timeline import Timeline
+from ..models.units import Groups
+from .analysis import Change
+from .charges import CHANGE, COMMON, SORTING, TRIFLE, UNUSED, UNUSUAL, charge
+from .columns import BY_ROWS, Columns
+
+HIGHEST = 0.99  # correlation to try, since at 1 there is no likelihood
+
+
+def outliers(
+    X: np.ndarray, r: np.ndarray, sd: np.ndarray | float, Q: np.ndarray
+) -> Iterator[Change]:
+    """The rows furthest from this fit, and from a resistant one that they can't have pulled."""
+    bulk = from_the_bulk(X, r)
+    for misses in [r / sd, bulk / sd, bulk]:
+        rows, log_ways = furthest_rows(misses, Q)
+        yield Change("outliers", (), max(CHANGE + UNUSUAL + 2 * log_ways, COMMON * len(r)), rows)
+
+
+def variances(r: np.ndarray, along: dict, levels: list[Groups]) -> Iterator[Change]:
+    """The log of the SD may rise along some normal scores, or differ by a factor's levels."""
+    found = [(name, log_sd_along(r, z), 1) for name, z in along.items()]
+    found += [(g.name, log_sd_by_group(r, g.codes), g.count) for g in levels]
+    for name, logs, parameters in found:
+        cost = charge(len(r), len(found) / 2, parameters)  # the directions overlap, so count half
+        cost += UNUSED * len(r) * logs.var()
+        yield Change("variance", (name,), cost, np.exp(logs - logs.mean()))
+
+
+def correlations(r: np.ndarray, columns: Columns) -> Iterator[Change]:
+    """Rows may be alike along a time, or in groups. With a dummy each, groups may still drift."""
+    n, groups = len(r), columns.groups
+    for timeline, code in columns.times.items():
+        alpha = partial_autocorrelations(r, timeline.times).clip(-HIGHEST, HIGHEST)
+        for order in [1] if timeline.skipped or code == BY_ROWS else [1, 2]:
+            cost = charge(n, len(columns.times), order, SORTING if code == BY_ROWS else TRIFLE)
+            model = Autoregression(timeline=timeline, order=order, alpha=alpha[:order])
+            yield Change("serial", (timeline.name,), cost, model)
+    ss = {g: between(r, g.codes) for g in groups}
+
+    def is_part_of(g: Groups, large: Groups) -> bool:  # as a class is, of a school that differs
+        share = ss[large] / ss[g]
+        return is_beyond_chance(share, large.count - 1, g.count - large.count) and g.splits(large)
+
+    for g in groups:
+        if g in columns.levels:
+            places = np.argsort(np.argsort(g.codes, kind="stable"))
+            alpha = partial_autocorrelations(r, places)[:1].clip(0, HIGHEST)
+            model = Autoregression(timeline=Timeline(g.name, places + n * g.codes), alpha=alpha)
+            yield Change("groups", (g.name,), charge(n, len(groups), 2), model)
+        elif ss[g] > 0 and not any(is_part_of(g, large) for large in groups):
+            rho = np.clip(rough_correlation(r, g.codes, columns.fit.p), 0, HIGHEST)
+            cost = charge(n, len(groups) / 2)  # since by chance, ρ is zero half the time
+            yield Change("groups", (g.name,), cost, RandomIntercept(groups=g, rho=rho))

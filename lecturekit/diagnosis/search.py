@@ -1,0 +1,144 @@
+"""Start from the user's fit, take the move that gains most, and stop when none gains."""
+
+from collections.abc import Iterator
+from functools import cache, partial
+from itertools import chain
+from operator import attrgetter
+from typing import TypeGuard
+
+import numpy as np
+
+from ..estimators.diagnostics import normal_scores
+from ..estimators.outlying import are_far
+from ..models.effects import numeric_predictors, values_of
+from ..models.timeline import ROW_ORDER
+from . import proposals
+from .analysis import Analysis, Change, Errors, Likelihood
+from .charges import ALONG, CHOSEN, UNUSUAL, charge
+from .columns import Columns
+from .means import LOG, POWERS, Means
+
+SETTLED = 1.0  # a gain below this is only an estimate being polished
+CLOSE = 2.0  # a score this near another is less than three times less likely
+OWN_ROUNDS = 2  # are enough to find two faults that, between them, pass for a wrong scale
+score_of = attrgetter("score")
+best_of = partial(min, key=score_of)
+
+
+class Search:
+    """It goes from `first` to `last`, and `seen` has every analysis that it scored on the way."""
+
+    def __init__(self, columns: Columns) -> None:
+        fit = self.fit = columns.fit
+        means = self.means = Means(fit, columns.factors)
+        self.columns = columns
+        self.seen: list[Analysis] = []
+        self.along = {name: normal_scores(values_of(fit, name)) for name in numeric_predictors(fit)}
+        self.likelihood = cache(lambda errors: Likelihood(means.pool, errors, fit.p))
+        self.log_det = cache(lambda terms: self.likelihood(Errors()).of(means.X(terms), means.Y)[1])
+        cost = charge(fit.n) * (CHOSEN if fit.scale.bends else 1)
+        self.scale_charges = [0, *(cost + UNUSUAL * POWERS[power][1] for power in means.powers[1:])]
+        self.score = cache(self._score)  # so that nothing is done twice
+        self.step = cache(self._step)
+        self.first = self.last = self.score(Errors(), frozenset())[0]
+
+    def run(self) -> None:
+        """The user's own scale is followed up first, since a wrong one can hide a fault."""
+        for _ in range(OWN_ROUNDS):
+            self.step(best_of(one for one in self.seen if one.power == self.first.power))
+        self.step(best_of(one for one in self.seen if not any(one.errors)))
+        while (best := best_of(self.seen)).score < self.last.score - SETTLED:
+            self.last = best
+            self.step(best)
+        # The one exception to the score: a bend that rests on a few far rows is put down to them.
+        rival = best_of(one for one in self.seen if one.errors.outliers or one is self.first)
+        rows = rival.errors.outliers
+        is_clump = rows and not any(best.errors) and are_far(rows.model, self.fit.qr.leverage)
+        self.last = rival if is_clump and rival.terms < best.terms else best
+
+    def _step(self, now: Analysis) -> None:
+        """For each move among the errors, the same search among the means that go with them."""
+        for errors in self.moves(now):
+            best, before = best_of(self.score(errors, now.terms)), np.inf
+            while best.score < before:
+                near = (self.score(errors, terms) for terms in self.means.neighbours(best.terms))
+                best, before = best_of(chain(*near)), best.score
+
+    def moves(self, now: Analysis) -> Iterator[Errors]:
+        """The errors as they are, without one part, or with the new one that gains most."""
+        errors, means = now.errors, self.means
+        X = means.X(now.terms)
+        pool = means.pool[:, [*X, means.Y.start + means.powers.index(now.power)]]
+
+        def at_this_mean(errors: Errors) -> tuple[float, np.ndarray]:
+            likelihood = Likelihood(pool, errors, self.fit.p)
+            deviance, log_det, beta = likelihood.of([*range(len(X))], slice(-1, None))
+            return deviance[0] + log_det + self.charge_for(errors), beta[:, 0]
+
+        score, beta = at_this_mean(errors)
+        fitted = pool[:, :-1] @ beta
+        r, sd = pool[:, -1] - fitted, errors.variance.model if errors.variance else 1
+        tame = r.copy()
+        tame[errors.outliers.model if errors.outliers else []] = 0
+        along = self.along | {"": normal_scores(fitted)}
+        found = {
+            "outliers": proposals.outliers(pool[:, :-1], r, sd, self.fit.qr.Q),
+            "variance": proposals.variances(tame, along, self.columns.levels),
+            "correlation": proposals.correlations(tame / sd, self.columns),
+        }
+        yield errors
+        for slot in found:
+            without, parts = errors._replace(**{slot: None}), list(found[slot])
+            yield without
+            for rest in dict.fromkeys([without, Errors()]):
+                tried = [rest._replace(**{slot: part}) for part in parts]
+                scores = {one: at_this_mean(one)[0] for one in [rest, *tried]}
+                gaining = [one for one in tried if scores[one] < scores[rest]]
+                best = min(gaining, key=lambda one: (is_by_rows(one), scores[one]), default=rest)
+                if gaining and abs(scores[best] - score) > SETTLED:
+                    yield best
+
+    def _score(self, errors: Errors, terms: frozenset[Change]) -> list[Analysis]:
+        """With the user's own power of the response, and with any that is near the best."""
+        deviance, log_det, _ = self.likelihood(errors).of(self.means.X(terms), self.means.Y)
+        log_det -= self.log_det(terms)  # which leaves only what V does to it
+        charges = self.charge_for(errors) + sum(term.charge for term in terms)
+        scores = deviance + log_det + self.scale_charges + charges
+        scores[1:] -= sum(term.charge - ALONG for term in terms if term.model == LOG)
+        worth_keeping = [0, *np.flatnonzero(scores[1:] < scores.min() + CLOSE) + 1]
+        found = [Analysis(scores[j], self.means.powers[j], terms, errors) for j in worth_keeping]
+        self.seen += found
+        return found
+
+    def charge_for(self, errors: Errors) -> float:
+        outliers, _, part = errors
+        if outliers and part and part.kind == "serial" and part.model.order > 1:
+            return np.inf  # AR(2) can't bridge a gap
+        return sum(part.charge for part in errors if self.is_new(part))
+
+    def is_new(self, part: Change | None) -> TypeGuard[Change]:
+        """What the user's fit allows for already costs nothing, and isn't reported."""
+        fit = self.fit
+        match part:
+            case Change("outliers"):
+                return fit.method != "MM"
+            case Change("variance"):
+                return not fit.errors.is_sandwich
+            case Change("groups", (name,)):
+                return not (fit.groups and fit.groups.name == name)
+            case Change("serial", model=model):
+                return not fit.errors.timeline and model.order > len(fit.whiten.correlation)
+        return False
+
+    def changes(self, analysis: Analysis) -> dict[str, list[Change]]:
+        """By kind. The predictors' other scales go along with the response's."""
+        found: dict = {"scale": []} if analysis.power != self.first.power else {}
+        for change in [*analysis.terms, *filter(self.is_new, analysis.errors)]:
+            goes_along = "scale" in found and change.replaces
+            found.setdefault("scale" if goes_along else change.kind, []).append(change)
+        return found
+
+
+def is_by_rows(errors: Errors) -> bool:
+    """The order of the rows is the last resort, since groups that are listed in turn mimic it."""
+    return bool(errors.correlation and ROW_ORDER in errors.correlation.names)

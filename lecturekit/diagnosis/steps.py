@@ -1,0 +1,118 @@
+"""The differences between the first analysis and the last, as findings with their code."""
+
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from ..display import quoted
+from ..errors import attempt, rows
+from ..models.fit import Fit
+from ..models.fitting import ols
+from ..models.timeline import ROW_ORDER
+from ..models.units import read_groups
+from ..models.updating import naming, update
+from .analysis import Analysis, Change
+from .report import Finding
+from .search import Search, score_of
+from .wording import KINDS
+
+# How the data were collected comes before a fault that gains up to this many times as much.
+BY_DESIGN = 3
+
+
+def findings(search: Search) -> tuple[list[Finding], Fit]:
+    """The largest fault first, and the fit that the steps end on."""
+    changes = search.changes(search.last)
+    gains: dict[str, float] = {}
+    for one in sorted(search.seen, key=score_of):  # the most that each kind gains on its own
+        if one.score < search.first.score and len(kinds := search.changes(one)) == 1:
+            gains.setdefault(min(kinds), search.first.score - one.score)
+    found: list[Finding] = []
+    done = {}
+    fit = search.fit
+    for kind in sorted(changes, key=lambda kind: -gains.get(kind, 0) * urgency(changes[kind])):
+        done[kind] = changes[kind]
+        code, before = code_for(search, search.last, done), fit
+        if found and code == found[-1].code:
+            continue  # a sandwich for groups or a series allows for the variance too
+        fit = attempt(run, code, search.fit) or fit  # if it is refused, the fault is still there
+        found.append(described(kind, changes[kind], code, before, fit, search))
+    if found and (echoes := [KINDS[kind] for kind in gains if kind not in changes]):
+        found[0].echoes = sorted({echo.kind for echo in echoes})
+        signs = " or ".join(echo.sign for echo in echoes)
+        found[0].remedy += f" What looked like {signs} needs no step of its own."
+    return found, fit
+
+
+def urgency(changes: list[Change]) -> float:
+    match changes:
+        case [Change("serial", (name,))]:
+            return 1 / BY_DESIGN if name == ROW_ORDER else BY_DESIGN
+        case [Change("groups", model=model)] if model.groups:  # equal groups were planned
+            return (1 + BY_DESIGN) * np.median(model.groups.sizes) / model.groups.sizes.max()
+    return 1
+
+
+def code_for(search: Search, analysis: Analysis, done: dict[str, list[Change]]) -> str:
+    """From the user's fit, or from any step on the way, to the fit with these changes."""
+    fit = search.fit
+    sample = fit.spec.sample
+    outliers = analysis.errors.outliers
+    terms = [change for kind in done for change in done[kind] if change.adds]
+    power = analysis.power if "scale" in done else search.first.power
+    formula = quoted(search.means.text(power, terms))
+    call, sandwich, options = "fit", "", [formula] if terms or "scale" in done else []
+    gone = ~sample.kept & (fit.spec.n_dropped > 0)
+    is_plain = (fit.method, fit.cov_type, fit.spec.n_dropped) == ("OLS", "classical", 0)
+    if fit.method == "MM" or (options and is_plain):
+        call, options = f"lk.ols({formula}, data)", []
+    if outliers and ("outliers" in done or fit.method == "MM"):
+        gone[np.flatnonzero(sample.kept)[outliers.model]] = True
+    for factor in done.get("factor", []):
+        gone |= sample.kept & sample.table[factor.names[0]].isna().to_numpy()
+    if gone.any():
+        options.append(f"without={naming(gone, sample.table.index)}")
+    if "variance" in done:
+        sandwich = '.robust("HC3")' if fit.qr.leverage.max() < 1 else '.robust("HC1")'
+    for part in done.get("groups", []):
+        sandwich = f'.robust("HC3", cluster={cluster_code(fit, *part.names)})'
+    for part in done.get("serial", []):
+        order = search.columns.times[part.model.timeline]
+        if fit.method == "WLS":
+            sandwich = f'.robust("HAC", order={order})'
+        else:
+            options.append(f"ar={part.model.order}, order={order}")
+    if options:
+        call = f"lk.update({call}, {', '.join(options)})"
+    return f"fit = {call}{sandwich}"
+
+
+def cluster_code(fit: Fit, name: str) -> str:
+    """The name, unless some labels are missing or are spelt in two ways."""
+    if attempt(read_groups, name, fit.spec.sample, "cluster"):
+        return quoted(name)
+    return f"data[{quoted(name)}].map(str).str.strip().str.lower()"
+
+
+def run(code: str, fit: Fit) -> Fit:
+    """So `mended` is just what the code gives. Each name and label in it has been through repr."""
+    lk = SimpleNamespace(ols=ols, update=update)
+    return eval(code.removeprefix("fit = "), {"lk": lk, "fit": fit, "data": fit.spec.sample.table})
+
+
+def described(
+    kind: str, changes: list[Change], code: str, before: Fit, after: Fit, search: Search
+) -> Finding:
+    words, names = KINDS[kind], sorted({name for change in changes for name in change.names})
+    model: Any = changes[0].model if changes else None
+    along: Any = min(names, default="") or None
+    if kind == "serial":
+        along = model.timeline.times[before.spec.sample.kept[search.fit.spec.sample.kept]]
+    picture = words.plot, after if kind == "interaction" else before, {words.option: along}
+    said = rows(search.fit.y.index[model]) if kind == "outliers" else " and ".join(names)
+    facts = {"names": said or "the fitted values", "model": model, "before": before, "after": after}
+    title, evidence, remedy = (
+        text.format(**facts) for text in (words.title, words.evidence, words.remedy)
+    )
+    return Finding(words.kind, title, evidence, remedy, words.lesson, code, picture)

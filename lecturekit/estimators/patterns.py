@@ -1,0 +1,86 @@
+"""Rough tests and estimates of a pattern in the residuals r, which the check-up starts from.
+
+`group` numbers each row's group, from 0 to G − 1.
+"""
+
+import numpy as np
+from scipy import special
+
+from .diagnostics import normal_scores
+
+RARE = 0.01  # the p-value below which a pattern isn't put down to chance
+FEW = 20  # as a count. For larger ones, a root or a logarithm serves well enough
+SORTED = 0.8  # rises less falls, as a share of the steps, in a column that was sorted
+
+
+def between(r: np.ndarray, group: np.ndarray) -> float:
+    """The sum of squares that the groups' means explain."""
+    return float(np.sum(np.bincount(group, r) ** 2 / np.bincount(group)))
+
+
+def is_beyond_chance(share: float, q: int, df: int) -> bool:
+    """The F test that q parameters explain this share of a sum of squares, leaving df."""
+    return df > 0 and bool(special.betaincc(q / 2, df / 2, min(share, 1)) < RARE)
+
+
+def rough_correlation(r: np.ndarray, group: np.ndarray, p: int) -> float:
+    """1 − (the variance within groups)/s²."""
+    n, G = len(r), group.max() + 1
+    return 1 - (1 - between(r, group) / (r @ r)) * (n - p) / (n - G)
+
+
+def is_trend(r: np.ndarray, group: np.ndarray, value: np.ndarray) -> bool:
+    """Whether the groups' means follow their values, as they wouldn't follow mere codes.
+
+    Groups of one size were planned, whatever the order in which they were then numbered.
+    """
+    sizes, x = np.bincount(group), np.nan_to_num(value - np.nanmean(value))
+    if len(sizes) < 3 or np.median(sizes) == sizes.max() or not x.any():
+        return False
+    return is_beyond_chance((x @ r) ** 2 / (x @ x) / between(r, group), 1, len(sizes) - 2)
+
+
+def are_bands(y: np.ndarray, group: np.ndarray) -> bool:
+    """Whether no two groups overlap in y."""
+    low, high = np.full((2, group.max() + 1), [[np.inf], [-np.inf]])
+    np.minimum.at(low, group, y)
+    np.maximum.at(high, group, y)
+    return bool(np.all(np.sort(low)[1:] >= np.sort(high)[:-1]))
+
+
+def is_sorted(y: np.ndarray, fitted: np.ndarray) -> bool:
+    """Sorting by y makes neighbouring residuals alike. In a rising series, the fit rises too."""
+    steps, fitted_steps = np.sign(np.diff([y, fitted]))
+    return abs(steps.sum()) > SORTED * np.abs(steps).sum() and abs(fitted_steps.mean()) < SORTED
+
+
+def log_sd_along(r: np.ndarray, z: np.ndarray) -> np.ndarray:
+    """γz, for normal scores z. If the SD goes as exp(γz), the mean of z weighted by |r| is γ."""
+    return z * np.average(z, weights=np.abs(r))
+
+
+def log_sd_by_group(r: np.ndarray, group: np.ndarray) -> np.ndarray:
+    """With one ordinary row added to each group, so that none has an SD of zero."""
+    size = np.abs(r) / np.abs(r).mean()
+    return np.log((np.bincount(group, size) + 1) / (np.bincount(group) + 1))[group]
+
+
+def spread_grows(fitted: np.ndarray, r: np.ndarray) -> bool:
+    """Whether the residuals get larger as the fit rises, by more than chance would make them."""
+    z, size = normal_scores(fitted), np.abs(r) - np.abs(r).mean()
+    return z @ size > 0 and is_beyond_chance(
+        (z @ size) ** 2 / (z @ z * (size @ size)), 1, len(r) - 2
+    )
+
+
+def is_small_count(y: np.ndarray) -> bool:
+    """Whether y is a whole number of steps above zero, whatever its unit, and mostly a few."""
+    steps = y / np.diff(np.unique(y)).min()
+    return y.min() >= 0 and np.median(steps) <= FEW and np.allclose(steps, steps.round())
+
+
+def fixes_some(X: np.ndarray, group: np.ndarray) -> bool:
+    """Whether the groups fix a predictor's value, and are still more than its values."""
+    firsts = X[np.unique(group, return_index=True)[1]]
+    is_fixed = np.all(firsts[group] == X, axis=0)
+    return 1 < len(np.unique(firsts[:, is_fixed], axis=0)) < len(firsts)

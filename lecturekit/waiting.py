@@ -1,0 +1,22 @@
+"""A progress bar for work that turns out to be slow."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from time import monotonic
+from typing import TypeVar
+
+T = TypeVar("T")
+GLANCE = 1.0  # seconds of work, from which to tell how long it will all take
+PATIENCE = 8.0  # seconds that anyone will wait without a sign
+
+
+def with_progress(items: Iterable[T], doing: str, total: int) -> Iterator[T]:
+    start, rest = monotonic(), iter(items)
+    for done, item in enumerate(rest):
+        spent = monotonic() - start
+        if spent > GLANCE and spent * total > PATIENCE * done:
+            from tqdm import tqdm  # only now, since quick work shouldn't wait for the import
+
+            yield from tqdm(chain([item], rest), doing, total, leave=False, initial=done)
+            return
+        yield item
