@@ -14,14 +14,15 @@ CLASHES = [{"groups", "series"}, {"slip", "clump"}]  # two of a kind
 PAIRS = [pair for pair in combinations(FAULTS, 2) if set(pair) not in CLASHES]
 CASES = [(), *((fault,) for fault in FAULTS), *PAIRS]
 
-# The last of each is a truth that the search doesn't have among its candidates.
+# One power in five, and one bend in five, is a truth that the search doesn't have as a candidate.
 POWERS = [0, 0, 0.5, -1, 0.3]
-BENDS = ["log(x)", "I((x - 3)^2)", "I(1/x)", "log(x)", "exp(-x/2.5)"]
+BENDS = [*["log(x)", "I((x - 3)^2)", "I(1/x)", "log(x)"] * 2, "exp(-x/2.5)", "I(x/(x + 2))"]
 SHAPES = {
     "log(x)": np.log,
     "I((x - 3)^2)": lambda x: (x - 3) ** 2,
     "I(1/x)": lambda x: -1 / x,
     "exp(-x/2.5)": lambda x: -np.exp(-x / 2.5),
+    "I(x/(x + 2))": lambda x: x / (x + 2),
     "x": lambda x: x,
 }
 
@@ -97,7 +98,7 @@ def study(rng: np.random.Generator, faults: tuple[str, ...]) -> Study:
         knowing,
         points,
         back(mean(points)),
-        power != POWERS[-1] and term != BENDS[-1],
+        power != POWERS[-1] and term not in BENDS[-2:],
     )
 
 

@@ -12,7 +12,7 @@ from .report import Report
 from .search import CLOSE, Search, score_of
 
 SMALL = 40  # residual degrees of freedom, below which moderate faults are often missed
-NO_GROUPS = "No unused column marks groups, such as rows from one person or place."
+NO_GROUPS = "No unused column marks groups, as far as it can tell. If one does, pass it as groups=."
 ALWAYS = (
     "Nothing in the data shows a predictor that wasn't recorded, a badly drawn sample, or what "
     "causes what. A model chosen by looking has p-values that are somewhat too small."
@@ -59,8 +59,8 @@ def checkup(fit: Fit, groups: str | None = None, order: str | None = None) -> Re
         raise LecturekitError(
             "groups= and order= take a column's name. Add it to the table, and refit."
         )
-    if order and not groups:  # with groups, a time repeats and isn't needed
-        read_timeline(f"rank({order})", fit.spec.sample)
+    if order and not groups and not attempt(read_timeline, order, fit.spec.sample):
+        read_timeline(f"rank({order})", fit.spec.sample)  # with groups, a time may repeat
     search = Search(Columns(fit, groups, order))
     if count := facts.counts(search):
         return Report(fit, [count], fit, 0, "", [ALWAYS])
@@ -99,13 +99,13 @@ def limits(search: Search) -> list[str]:
             "plots are. If so, give them a column, and pass it as groups=."
         )
     if BY_ROWS in columns.times.values():
-        found.append("No column gives a time order, so it tried the order of the rows.")
+        found.append("It could read no column as a time order, so it tried the order of the rows.")
     ends = attempt(lambda: boxcox(fit.robust("classical")).interval)
     if ends and not ends[0] <= search.last.power <= ends[1]:
         found.append(
             f"lk.boxcox(fit) puts λ between {ends[0]:.2f} and {ends[1]:.2f}, and so rejects the "
-            f"power of {search.last.power:g} that is used here. It changes only the response's "
-            "scale, and charges nothing for that, so look at the residuals both ways."
+            f"power of {search.last.power:g} that is used here. It keeps every row and term as it "
+            "is, and charges nothing for a change, so look at the residuals both ways."
         )
     if fit.df_residual < SMALL:
         found.append(f"With {fit.n} rows, it can find only a large fault.")

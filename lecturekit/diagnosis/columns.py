@@ -29,7 +29,7 @@ class Columns:
         self.factors = [g for g in rest if g.name in fit.design.data]
         clocks = [order] if order else [name for name in columns if is_clock(columns[name])]
         times = dict(filter(None, map(self.as_time, clocks)))  # with what to pass as order=
-        if not clocks:
+        if not times:
             times[row_order(self.sample)] = BY_ROWS
         y, fitted = fit.design.y, fit.fitted.to_numpy()
         self.times = {

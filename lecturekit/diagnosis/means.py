@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from ..errors import check_size
-from ..estimators.boxcox import box_cox
+from ..estimators.boxcox import scaled_response
 from ..estimators.rounding import condition, on_a_line
 from ..formula.syntax import quote
 from ..formula.terms import spelt
@@ -20,7 +20,13 @@ LOG = "log({})"
 # How each power is spelt, and how unusual it is.
 POWERS = {1: ("{}", 0), 0: (LOG, 0), 0.5: ("sqrt({})", 1), -1: ("1/{}", 1)}
 POWERS |= {-0.5: ("1/sqrt({})", 2), 0.25: ("{}^0.25", 2), 0.75: ("{}^0.75", 2)}
-FORMS = {0: LOG, 0.5: "sqrt({})", -1: "I(1/{})"}  # of a predictor
+# The same for what may take a predictor's place. Two terms cost little more than one, since a
+# curve that lies between two single forms would bias either, and its intervals wouldn't show it.
+FORMS: dict[str, float] = {LOG: 0, "sqrt({})": 0, "I(1/{})": 0, "exp(-{0}/sd({0}))": 2}
+FORMS |= {"log({0}) + I(1/{0})": 0.7, "{0} + log({0})": 0.7}
+# And for what may follow it: the next power or two, or a change of slope.
+BENDS = {"I({0}^{1})": 1, "I({0}^{1}) + I({0}^{2})": 3, "pmax({0} - median({0}), 0)": 2}
+SLIPS = 0.02  # of the rows. With no more at zero or below, powers are tried without them
 NARROW = 1.5  # over a range of less than this factor, every power is nearly a line
 MOST_CROSSED = 6  # terms, and columns in the interaction of two. With more, chance rules
 
@@ -71,7 +77,7 @@ class Means:
         return range(start, len(self.columns))
 
     def shapes(self) -> Iterator[Change]:
-        """A predictor's next power or two; or another scale, if it enters only as it is."""
+        """Terms that let a predictor bend; or another scale, if it enters only as it is."""
         names, design = numeric_predictors(self.fit), self.fit.design
         sources = column_sources(self.fit)
         for name in names:
@@ -79,18 +85,16 @@ class Means:
             if first.text not in design.names or len(first.columns) > 1:
                 continue
             j, k = design.names.index(first.text), sources.count({name}) + 1
-            x, cost = design.X[:, j], charge(self.fit.n, len(names))
-            z = x - self.formula.intercept * x.mean()
-            adds, one = self.add(np.array([z**k, z**k * z])), f"I({spelt(first)}^{k})"
-            two = f"{one} + I({spelt(first)}^{k + 1})"
-            yield Change("curve", (name,), cost + 2 * UNUSUAL, one, adds[:1])
-            yield Change("curve", (name,), 2 * cost + 2 * UNUSUAL, two, adds)
-            if first.text == name and sum(name in s for s in sources) == 1 and is_wide(x):
-                for power, form in FORMS.items():
-                    adds = self.add(box_cox(np.log(x), power)[None])
-                    yield Change(
-                        "curve", (name,), cost + UNUSUAL * POWERS[power][1], form, adds, (j,)
-                    )
+            shapes = {text.format(spelt(first), k, k + 1): BENDS[text] for text in BENDS}
+            is_plain = first.text == name and sum(name in s for s in sources) == 1
+            if is_plain and is_wide(design.X[:, j]):
+                shapes |= FORMS
+            for text, unusual in shapes.items():
+                cost = charge(self.fit.n, len(names)) + UNUSUAL * unusual
+                adds = self.add(
+                    design.columns_of(text.format(quote(name)) if text in FORMS else text)
+                )
+                yield Change("curve", (name,), cost, text, adds, (j,) * (text in FORMS))
 
     def interactions(self) -> Iterator[Change]:
         design = self.fit.design
@@ -107,11 +111,12 @@ class Means:
     def responses(self) -> dict[float, np.ndarray]:
         """By power, with the fit's own first. Each is of y/ẏ, so their likelihoods compare."""
         scale, design = self.fit.scale, self.fit.design
-        if self.formula.intercept and scale.name in design.data and is_wide(scale.original):
-            u = np.log(scale.original)
-            found = {power: box_cox(u - u.mean(), power) for power in POWERS}
+        self.barred = scale.original <= 0
+        can = self.formula.intercept and scale.name in design.data and self.barred.mean() <= SLIPS
+        if can and is_wide(scale.original[~self.barred]):
+            found = {power: scaled_response(scale.original, power) for power in POWERS}
             for own, y in found.items():
-                if on_a_line(y, design.y):
+                if on_a_line(y[~self.barred], design.y[~self.barred]):
                     return {own: y} | found
         return {1: design.y}
 

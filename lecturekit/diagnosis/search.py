@@ -34,6 +34,7 @@ class Search:
         self.columns = columns
         self.seen: list[Analysis] = []
         self.along = {name: normal_scores(values_of(fit, name)) for name in numeric_predictors(fit)}
+        self.Q = np.linalg.qr(means.pool[:, : fit.p]).Q  # without a resistant fit's weights
         self.likelihood = cache(lambda errors: Likelihood(means.pool, errors, fit.p))
         self.log_det = cache(lambda terms: self.likelihood(Errors()).of(means.X(terms), means.Y)[1])
         cost = charge(fit.n) * (CHOSEN if fit.scale.bends else 1)
@@ -53,7 +54,7 @@ class Search:
         # The one exception to the score: a bend that rests on a few far rows is put down to them.
         rival = best_of(one for one in self.seen if one.errors.outliers or one is self.first)
         rows = rival.errors.outliers
-        is_clump = rows and not any(best.errors) and are_far(rows.model, self.fit.qr.leverage)
+        is_clump = rows and not best.errors.outliers and are_far(rows.model, self.Q)
         self.last = rival if is_clump and rival.terms < best.terms else best
 
     def _step(self, now: Analysis) -> None:
@@ -82,7 +83,7 @@ class Search:
         tame[errors.outliers.model if errors.outliers else []] = 0
         along = self.along | {"": normal_scores(fitted)}
         found = {
-            "outliers": proposals.outliers(pool[:, :-1], r, sd, self.fit.qr.Q),
+            "outliers": proposals.outliers(pool[:, :-1], r, sd, self.Q),
             "variance": proposals.variances(tame, along, self.columns.levels),
             "correlation": proposals.correlations(tame / sd, self.columns),
         }
@@ -120,15 +121,13 @@ class Search:
         """What the user's fit allows for already costs nothing, and isn't reported."""
         fit = self.fit
         match part:
-            case Change("outliers"):
-                return fit.method != "MM"
             case Change("variance"):
                 return not fit.errors.is_sandwich
             case Change("groups", (name,)):
                 return not (fit.groups and fit.groups.name == name)
             case Change("serial", model=model):
                 return not fit.errors.timeline and model.order > len(fit.whiten.correlation)
-        return False
+        return bool(part)
 
     def changes(self, analysis: Analysis) -> dict[str, list[Change]]:
         """By kind. The predictors' other scales go along with the response's."""
@@ -136,7 +135,7 @@ class Search:
         for change in [*analysis.terms, *filter(self.is_new, analysis.errors)]:
             goes_along = "scale" in found and change.replaces
             found.setdefault("scale" if goes_along else change.kind, []).append(change)
-        return found
+        return {} if self.fit.method == "MM" and [*found] == ["outliers"] else found
 
 
 def is_by_rows(errors: Errors) -> bool:

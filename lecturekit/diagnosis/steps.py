@@ -57,22 +57,22 @@ def urgency(changes: list[Change]) -> float:
 def code_for(search: Search, analysis: Analysis, done: dict[str, list[Change]]) -> str:
     """From the user's fit, or from any step on the way, to the fit with these changes."""
     fit = search.fit
-    sample = fit.spec.sample
-    outliers = analysis.errors.outliers
     terms = [change for kind in done for change in done[kind] if change.adds]
     power = analysis.power if "scale" in done else search.first.power
     formula = quoted(search.means.text(power, terms))
     call, sandwich, options = "fit", "", [formula] if terms or "scale" in done else []
-    gone = ~sample.kept & (fit.spec.n_dropped > 0)
-    is_plain = (fit.method, fit.cov_type, fit.spec.n_dropped) == ("OLS", "classical", 0)
-    if fit.method == "MM" or (options and is_plain):
-        call, options = f"lk.ols({formula}, data)", []
-    if outliers and ("outliers" in done or fit.method == "MM"):
-        gone[np.flatnonzero(sample.kept)[outliers.model]] = True
+    aside = search.means.barred & ("scale" in done)
+    for part in done.get("outliers", []):
+        aside[part.model] = True
     for factor in done.get("factor", []):
-        gone |= sample.kept & sample.table[factor.names[0]].isna().to_numpy()
-    if gone.any():
-        options.append(f"without={naming(gone, sample.table.index)}")
+        aside |= fit.design.data[factor.names[0]].isna().to_numpy()
+    if fit.method == "MM":
+        call = f"lk.ols({quoted(fit.formula)}, data)"
+    if aside.any() or fit.spec.n_dropped:
+        options.append(f"without={naming(aside, fit)}")
+        options += ["ar=1"] * (len(fit.correlation) > 1)  # since AR(2) can't bridge a gap
+    elif options and fit.method in ("OLS", "MM") and not fit.errors.is_sandwich:
+        call, options = f"lk.ols({formula}, data)", []
     if "variance" in done:
         sandwich = '.robust("HC3")' if fit.qr.leverage.max() < 1 else '.robust("HC1")'
     for part in done.get("groups", []):

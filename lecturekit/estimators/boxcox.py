@@ -22,6 +22,17 @@ def box_cox(u: np.ndarray, lam: Any) -> np.ndarray:
     return np.expm1(lam * u) / lam
 
 
+def scaled_response(y: np.ndarray, lam: float) -> np.ndarray:
+    """box_cox from y itself. A value that has no such power is put far below all the others."""
+    is_positive, scaled = y > 0, np.empty(len(y))
+    log_y = np.log(y[is_positive])
+    if lam == 1:
+        return y / np.exp(log_y.mean())
+    scaled[is_positive] = rest = box_cox(log_y - log_y.mean(), lam)
+    scaled[~is_positive] = rest.min() - np.ptp(rest)
+    return scaled
+
+
 def profile_loglik(ss_res: Any, n: int) -> Any:
     """ℓ(λ) = −(n/2) log(SS_Res(λ) / n), where SS_Res(λ) is that of the scaled response on X."""
     return -n / 2 * np.log(ss_res / n)

@@ -46,6 +46,7 @@ def log_ways(rows: np.ndarray, Q: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return anywhere, anywhere[0] - special.betaln(k, m - k + 1)
 
 
-def are_far(rows: np.ndarray, h: np.ndarray) -> bool:
+def are_far(rows: np.ndarray, Q: np.ndarray) -> bool:
     """Whether their leverage averages more than 2p/n, the usual mark."""
+    h = np.einsum("ij,ij->i", Q, Q)
     return bool(h[rows].mean() > 2 * h.mean())

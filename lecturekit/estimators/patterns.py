@@ -34,18 +34,19 @@ def is_trend(r: np.ndarray, group: np.ndarray, value: np.ndarray) -> bool:
 
     Groups of one size were planned, whatever the order in which they were then numbered.
     """
-    sizes, x = np.bincount(group), np.nan_to_num(value - np.nanmean(value))
+    known = np.isfinite(value)
+    if not known.any():
+        return False
+    sizes, x = np.bincount(group), np.where(known, value - value[known].mean(), 0)
     if len(sizes) < 3 or np.median(sizes) == sizes.max() or not x.any():
         return False
     return is_beyond_chance((x @ r) ** 2 / (x @ x) / between(r, group), 1, len(sizes) - 2)
 
 
 def are_bands(y: np.ndarray, group: np.ndarray) -> bool:
-    """Whether no two groups overlap in y."""
-    low, high = np.full((2, group.max() + 1), [[np.inf], [-np.inf]])
-    np.minimum.at(low, group, y)
-    np.maximum.at(high, group, y)
-    return bool(np.all(np.sort(low)[1:] >= np.sort(high)[:-1]))
+    """Whether no two groups overlap in y, but for a slip in about one row in sixty."""
+    runs = 1 + np.count_nonzero(np.diff(group[np.lexsort([group, y])]))
+    return runs <= group.max() + 1 + 2 * (len(y) // 60)
 
 
 def is_sorted(y: np.ndarray, fitted: np.ndarray) -> bool:

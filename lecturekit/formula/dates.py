@@ -13,8 +13,10 @@ from ..errors import LecturekitError
 
 KINDS = {"datetime64", "datetime", "date", "period"}  # as pandas infers them
 LIKE_A_DATE = re.compile(r"\s*(\d{4}-\d\d(-\d\d)?|\d{1,4}([-/.])\d{1,2}\3\d{1,4})([ T]\d.*)?\s*")
-QUARTER = re.compile(r"^(\d{4})\W?[Qq]([1-4])$")
-MONTHS = ["%YM%m", "%Y %b", "%b %Y", "%b-%Y", "%m/%Y", "%m-%Y"]  # which pandas doesn't guess
+YEAR_OR_MONTH = re.compile(r"(?<!\d)(19|20)\d\d(?!\d)|^[A-Za-z]{3}-\d\d$")
+QUARTER = re.compile(r"(?i)^(?:(\d{4})\W?q([1-4])|q([1-4])\W?(\d{4}))$")
+# Spellings that pandas doesn't guess. Jan-10 may be a month of 2010, or the 10th of January.
+MONTHS = ["%YM%m", "%Y %b", "%b %Y", "%b-%Y", "%b%Y", "%m/%Y", "%m-%Y", "%b-%y", "%b-%d"]
 DAY = pd.Timedelta(days=1)
 
 
@@ -34,8 +36,8 @@ def as_dates(column: pd.Series) -> pd.Series:
     cause = "could be read in more than one way" if found else "can't all be read in one way"
     raise LecturekitError(
         f"The dates of column {column.name!r}, such as {column.iloc[0]!r}, {cause}. Say how they "
-        "are written, for example with "
-        f"data[{column.name!r}] = pd.to_datetime(data[{column.name!r}], format='%d/%m/%Y')."
+        f"are written: data[{column.name!r}] = pd.to_datetime(data[{column.name!r}], format=...), "
+        "where 31/01/2024 is '%d/%m/%Y', 31/01/24 is '%d/%m/%y', and Jan-24 is '%b-%y'."
     )
 
 
@@ -46,14 +48,13 @@ def holds_dates(column: pd.Series) -> bool:
     first = str(column.iloc[0])
     if infer_dtype(column) in KINDS or LIKE_A_DATE.fullmatch(first):
         return True
-    has_year = re.search(r"(?<!\d)(19|20)\d\d(?!\d)", first) and not first.isdigit()
-    return bool(has_year and readings(column.iloc[:1]))
+    return bool(YEAR_OR_MONTH.search(first) and not first.isdigit() and readings(column.iloc[:1]))
 
 
 def readings(column: pd.Series) -> list[pd.Series]:
     """The dates by each spelling that suits every row."""
     text = column.astype(str).str.strip()
-    text = text.str.replace(QUARTER, lambda q: f"{q[1]}-{3 * int(q[2]) - 2:02}", regex=True)
+    text = text.str.replace(QUARTER, first_month, regex=True)
     first, found = text.iloc[0], []
     with catch_warnings(action="ignore"):  # pandas would advise the option that we try next
         guesses = [guess_datetime_format(first, dayfirst) for dayfirst in (False, True)]
@@ -66,6 +67,11 @@ def readings(column: pd.Series) -> list[pd.Series]:
         except ValueError:
             continue
     return found
+
+
+def first_month(quarter: re.Match) -> str:
+    year, number = (quarter[1], quarter[2]) if quarter[1] else (quarter[4], quarter[3])
+    return f"{year}-{3 * int(number) - 2:02}"
 
 
 def days(column: pd.Series, memory: dict[Any, Any]) -> np.ndarray:

@@ -12,8 +12,8 @@ from ..errors import LecturekitError, check_size, listing
 from ..estimators.rounding import is_constant
 from .arithmetic import Rows
 from .columns import spell, without_attrs
-from .syntax import Expression
-from .terms import Formula, Term
+from .syntax import Expression, parse
+from .terms import Formula, Term, split
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +28,12 @@ class Design:
     terms: list[str]  # the term that each column belongs to
     levels: dict[Expression, list[Any]]  # of each factor
     memory: dict[Any, Any]
+
+    def columns_of(self, terms: str) -> np.ndarray:
+        """A row for each of some numeric terms that it hasn't, such as "I(x^2) + I(x^3)"."""
+        rows = Rows(without_attrs(self.data), dict(self.memory))
+        variables = [piece for kind, piece in split(terms) if kind == "variable"]
+        return np.array([rows.numbers(parse(variable)) for variable in variables])
 
     def matrix(self, new: pd.DataFrame) -> np.ndarray:
         """X for new, complete rows."""

@@ -60,6 +60,10 @@ class Covariance:
         """None leaves the degrees of freedom to the whitening."""
         return None
 
+    def most_df(self, qr: QR, U: np.ndarray) -> float:
+        """For a test along the rows of U together, whatever they have one by one."""
+        return np.inf
+
     def joint_law(self, q: int, df: float) -> tuple[float, float]:
         """For a test of q coefficients: what to multiply Wald's F by, and its second df."""
         return 1, df
@@ -92,6 +96,12 @@ class Sandwich(Covariance):
 
     def lone(self, qr: QR) -> np.ndarray:
         return sandwich.lone_rows(qr)
+
+    def most_df(self, qr: QR, U: np.ndarray) -> float:
+        """The rows that count, as if each were a group."""
+        if len(U) == 1:
+            return np.inf
+        return clustered.effective_groups_together(qr.Q @ U.T, np.arange(len(qr.Q)))
 
     def joint_law(self, q: int, df: float) -> tuple[float, float]:
         return hotelling_factor(q, df), df - (q - 1)

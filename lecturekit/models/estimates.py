@@ -265,7 +265,8 @@ class Estimates:
 
     def law_along(self, U: np.ndarray) -> tuple[float, float]:
         """For the F of `f_along`: what to multiply it by, and its second degrees of freedom."""
-        factor, df = self.errors.joint_law(len(U), self._freedom.of_all(U))
+        df = min(self._freedom.of_all(U), self.errors.most_df(self.qr, U))
+        factor, df = self.errors.joint_law(len(U), df)
         return (factor, df) if df >= 1 else (np.nan, np.nan)
 
     @cached_property

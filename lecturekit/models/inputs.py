@@ -90,7 +90,8 @@ class Sample:
         names += [name for name in self.used.index.names if isinstance(name, str)]
         if self.used.index.names == [None] and holds_dates(self.used.index.to_series()):
             names.append(INDEX)
-        return ((name, self.column(name, "order")) for name in dict.fromkeys(names))
+        columns = ((name, self.column(name, "order")) for name in dict.fromkeys(names))
+        return ((name, c) for name, c in columns if pd.api.types.is_hashable(c.iloc[0]))
 
     def column(self, given: Any, option: str) -> pd.Series:
         """A value for each row used, from a column's name, a Series by its index, or an array.

@@ -86,22 +86,20 @@ def row_order(sample: Sample) -> Timeline:
 def check_row_order(sample: Sample, places: np.ndarray) -> None:
     """Refuse to take the rows as consecutive if the table itself shows that they aren't."""
     columns = [(repr(name), column) for name, column in sample.columns()]
-    index, doubts = sample.used.index, []
-    if (
-        index.dtype.kind in "iu" and index.is_monotonic_increasing
-    ):  # it shows rows that were dropped
+    index = sample.used.index
+    if index.dtype.kind in "iu" and index.is_monotonic_increasing:  # it shows any dropped rows
         columns.append(("data.index", index.to_series()))
-    for code, column in columns:
-        if is_clock(column):
-            doubts.append((code, column))
-        elif is_stacked(column):
-            raise LecturekitError(
-                f"The rows would be taken as one series, but {column.name} repeats, "
-                "as it does when there are several. Say which rows belong together, with "
-                f"fit.robust(cluster=...). {CONSECUTIVE}"
-            )
+    clocks = [(code, column) for code, column in columns if is_clock(column)]
     # Dates and years have the last word, since other numbers may only count the rows.
-    for code, column in [doubt for doubt in doubts if is_calendar(doubt[1])] or doubts:
+    calendars = [(code, column) for code, column in clocks if is_calendar(column)]
+    for code, column in [] if calendars else columns:
+        if is_stacked(column):
+            raise LecturekitError(
+                f"The rows would be taken as one series, but {code} repeats, as it does when there "
+                "are several. Say which rows belong together, with fit.robust(cluster=...). "
+                + CONSECUTIVE
+            )
+    for code, column in calendars or clocks:
         times = steps_of(column)
         if times is None or not np.array_equal(np.abs(times - times[0]), places):
             raise LecturekitError(
@@ -116,7 +114,7 @@ def is_clock(column: pd.Series) -> bool:
         return False
     if column.dtype.kind not in "iuf":
         return dates.holds_dates(column) and column.is_unique
-    gaps = np.diff(np.sort(column.to_numpy(dtype=float)))
+    gaps = np.diff(np.sort(column.to_numpy(dtype=float)).clip(-1e300, 1e300))
     return bool(gaps.min() > 0 and np.mean(np.abs(gaps / np.median(gaps) - 1) < SLACK) > 0.6)
 
 
@@ -144,9 +142,10 @@ def steps_of(column: pd.Series) -> np.ndarray | None:
         raise LecturekitError(
             f"{name} looks like a code, as 202412, 2024.4 and 0959 are, and as a number it would "
             "jump at each new year or hour. If no time is missing, pass "
-            f"order={f'rank({name})'!r}. Otherwise convert it, as in "
-            f"pd.to_datetime(data[{name!r}].astype(str), format='%Y%m'); or if the jumps are real, "
-            f"by pd.to_timedelta(data[{name!r}], 'D')."
+            f"order={f'rank({name})'!r}. Otherwise split it and count the steps, as in order=4 * "
+            "year + quarter, or 12 * year + month. For whole dates, use "
+            f"pd.to_datetime(data[{name!r}].astype(str), format='%Y%m%d'); and if the jumps are "
+            f"real, pd.to_timedelta(data[{name!r}], 'D')."
         )
     return whole_steps(values)
 

@@ -89,8 +89,11 @@ def rows_named(sample: Sample, without: Any) -> np.ndarray:
     return gone[sample.kept]
 
 
-def naming(gone: np.ndarray, index: pd.Index) -> str:
-    """The code for `without` that names these rows of `data`: by label, if labels will do."""
+def naming(more: np.ndarray, fit: Fit) -> str:
+    """The code for `without`, for these rows of the fit and any that were left out before."""
+    index, kept = fit.spec.sample.table.index, fit.spec.sample.kept
+    gone = ~kept & (fit.spec.n_dropped > 0)
+    gone[kept] = more
     labels = index[gone].tolist()
     if index.is_unique and all(type(label) in (int, str) for label in labels):
         return repr(labels)

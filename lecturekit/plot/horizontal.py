@@ -49,7 +49,8 @@ def horizontal(fit: Fit, against: Any) -> Horizontal:
     if against is None:
         return Horizontal(fit.fitted.to_numpy(), fitted_words(fit))
     memory = dict(fit.design.memory)
-    if np.ndim(against):
+    is_level = isinstance(against, str) and against in fit.design.data.index.names
+    if np.ndim(against) or is_level:
         column = beside(fit, against)
         known = column.notna().to_numpy()
         complete = Rows(column[known].to_frame(), memory := {})
@@ -77,7 +78,9 @@ def of_levels(levels: pd.Categorical, known: np.ndarray, words: str) -> Horizont
 def beside(fit: Fit, values: Any) -> pd.Series:
     """Values for the rows of the fit: a Series goes by its index, anything else by position."""
     column = fit.spec.sample.column(values, "against")
-    return column.rename("x") if getattr(values, "name", None) is None else column
+    return (
+        column.rename("x") if np.ndim(values) and getattr(values, "name", None) is None else column
+    )
 
 
 def trend(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

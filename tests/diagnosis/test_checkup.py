@@ -56,13 +56,13 @@ def test_it_reaches_the_lessons_analyses(name, formula, end, errors):
     assert (fit.n < len(data)) == (name == "stars")
 
 
-def test_it_shows_the_runner_up_only_when_the_data_cannot_choose(windmill):
+def test_it_shows_the_runner_up_only_when_the_data_cannot_choose():
     data = lk.load("co2")
     fit = lk.ols("co2 ~ year", data)
     report = lk.checkup(fit)
     assert run(report.runner_up, fit, data)["fit"].formula == "co2 ~ year + I(year^2)"
     assert "A close second" in repr(report)
-    assert "close second" not in repr(lk.checkup(lk.ols("dc_output ~ wind_speed", windmill)))
+    assert "close second" not in repr(lk.checkup(lk.ols("flow ~ year", lk.load("nile"))))
 
 
 @pytest.mark.parametrize("fault", FAULTS)

@@ -42,6 +42,47 @@ def test_one_mistyped_value_is_named_and_does_not_choose_the_scale():
     assert nearly_all("predict row 17." in " ".join(repr(r).split()) for r in found)
 
 
+@pytest.mark.parametrize("value", [0, -999])
+def test_one_value_that_has_no_logarithm_does_not_rule_logarithms_out(value):
+    def make(rng):
+        x = rng.uniform(1, 10, 120)
+        y = np.exp(1 + 0.3 * x + rng.normal(0, 0.3, 120))
+        return {"x": x, "y": np.where(np.arange(120) == 17, value, y)}
+
+    found = reports(make, tables=10)
+    assert nearly_all(r.mended.formula == "log(y) ~ x" and r.mended.n == 119 for r in found)
+    assert nearly_all("outliers" in kinds(report) for report in found)
+
+
+def test_a_resistant_fit_on_the_wrong_scale_gets_its_good_rows_back():
+    tables = (with_a_slip(power_law(np.random.default_rng(seed))) for seed in range(10))
+    found = [lk.checkup(lk.resistant("y ~ x", table)) for table in tables]
+    assert nearly_all(r.mended.n == 119 and set(kinds(r)) == {"scale", "outliers"} for r in found)
+    assert not lk.checkup(lk.update(found[0].fit, "log(y) ~ log(x)")).findings
+
+
+def test_an_outlier_after_ar2_ends_on_a_fit_that_can_bridge_the_gap():
+    table = with_a_slip(power_law(np.random.default_rng(0)))
+    mended = lk.checkup(lk.gls("log(y) ~ log(x)", table, ar=2)).mended
+    assert mended.n == 119 and list(mended.correlation.index) == ["rho"]
+
+
+def test_a_far_clump_among_groups_is_not_taken_for_a_bend():
+    def make(rng):
+        x, site = np.r_[rng.normal(13, 0.3, 7), rng.uniform(1, 10, 133)], np.arange(140) % 14
+        y = 20 + 3 * x + rng.normal(0, 2, 140) + rng.normal(0, 2, 14)[site]
+        return {"x": x, "site": site, "y": np.where(x > 11, rng.normal(30, 1, 140), y)}
+
+    assert nearly_all(set(kinds(r)) == {"groups", "outliers"} for r in reports(make, tables=10))
+
+
+def test_odd_unused_columns_and_groups_in_the_index():
+    data = pd.DataFrame(power_law(np.random.default_rng(0), between=0.3)).set_index("site")
+    data = data.assign(lists=[[1]] * 120, far=[np.inf, 1, 2] * 40, none=np.nan)
+    report = lk.checkup(lk.ols("log(y) ~ log(x)", data))
+    assert kinds(report) == ["groups"] and report.findings[0].plot().axes[0].get_xlabel() == "site"
+
+
 def test_groups_do_not_hide_a_wrong_scale():
     ends = [report.mended for report in reports(lambda rng: power_law(rng, between=0.22))]
     assert nearly_all(
@@ -117,6 +158,7 @@ def test_bands_of_the_response_are_not_groups(labels):
         return {"x": x, "y": x + errors, "decile": pd.qcut(x + errors, 10, labels=labels)}
 
     assert nearly_all(not report.findings for report in reports(make))
+    assert nearly_all("groups" not in kinds(r) for r in reports(lambda g: with_a_slip(make(g))))
 
 
 @pytest.mark.parametrize("fault", FAULTS)

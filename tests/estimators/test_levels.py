@@ -31,7 +31,7 @@ def months(rng, n):
 )
 def test_a_joint_test_with_a_sandwich(n, options):
     rejected = share(lambda rng: lk.wald(months(rng, n).robust(**options), "month").p_value < 0.05)
-    assert 0.02 < rejected <= 0.08
+    assert 0.015 < rejected <= 0.08
 
 
 @pytest.mark.parametrize("n", [60, 120, 240])

@@ -79,6 +79,9 @@ TIMES = {
     "short month": MONTHS.shift(4).strftime("%b %Y"),
     "long month": MONTHS.shift(4).strftime("%B %Y"),
     "with an M": MONTHS.strftime("%YM%m"),
+    "as Excel shows": MONTHS.strftime("%b-%y"),
+    "joined": MONTHS.strftime("%b%Y"),
+    "Q first": pd.period_range("1990Q1", periods=60, freq="Q").strftime("Q%q %Y"),
     "with a Q": pd.period_range("1990Q1", periods=60, freq="Q").astype(str),
     "obs": np.arange(60),
 }
@@ -100,7 +103,9 @@ def test_a_gap_is_kept_or_refused_and_never_closed(refused, method, name):
 
 
 @pytest.mark.parametrize("method", BOTH, ids=["AR", "HAC"])
-@pytest.mark.parametrize("name", ["firsts", "short month", "with an M", "day first"])
+@pytest.mark.parametrize(
+    "name", ["firsts", "short month", "with an M", "day first", "as Excel shows"]
+)
 def test_rows_sorted_by_the_alphabet_are_not_taken_for_a_series(refused, method, name):
     data = series().assign(when=TIMES[name])[::-1].sort_values("when", key=lambda s: s.str[::-1])
     with refused("order='when'"):

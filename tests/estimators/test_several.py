@@ -44,7 +44,7 @@ def test_several_equations_however_they_are_written(fit):
         ["fuel", "engine_size = 0", "fuel[gas] = engine_size"],
     ]:
         test = lk.wald(fit, text)
-        assert (test.df, test.statistic) == (expected.df, approx(expected.statistic))
+        assert (test.df, test.statistic) == (approx(expected.df), approx(expected.statistic))
 
 
 @pytest.mark.parametrize(

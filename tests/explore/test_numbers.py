@@ -163,7 +163,7 @@ def test_the_qq_band_holds_each_ordered_value_95_times_in_100(electric):
         assert inside.mean() == approx(0.95, abs=0.006)
 
 
-def test_the_groups_explorers_shortcuts_are_the_packages_own_intervals():
+def test_the_groups_explorers_shortcuts_use_the_packages_own_standard_errors():
     rng, x, m = np.random.default_rng(0), np.linspace(-1, 2, 6), 5
     means = lk.simulate(np.column_stack([np.ones(6), x]), sd=1, replications=1, seed=0)
     own = rng.normal(size=(m, 6))
@@ -172,7 +172,8 @@ def test_the_groups_explorers_shortcuts_are_the_packages_own_intervals():
     fit = lk.ols("y ~ x", rows)
     fits = [fit, *(fit.robust(kind, cluster="g") for kind in ["HC1", "HC3"])]
     fits.append(lk.ols("y ~ x", {"x": x, "y": means.y[0]}))
-    expected = [f.tidy().loc["x", "upper"] - f.coef["x"] for f in fits]
+    df = [28, 5, 5, 4]  # the lesson comes to the groups that count only after this explorer
+    expected = [stats.t.ppf(0.975, df[j]) * f.se["x"] for j, f in enumerate(fits)]
     assert np.ravel(margins(means, np.sum(own**2, keepdims=True)[0], m)) == approx(expected)
 
 
