@@ -59,8 +59,8 @@ def checkup(fit: Fit, groups: str | None = None, order: str | None = None) -> Re
         raise LecturekitError(
             "groups= and order= take a column's name. Add it to the table, and refit."
         )
-    if order and not groups and not attempt(read_timeline, order, fit.spec.sample):
-        read_timeline(f"rank({order})", fit.spec.sample)  # with groups, a time may repeat
+    if order and not groups:  # with groups, a time repeats and isn't needed
+        read_timeline(f"rank({order})", fit.spec.sample)
     search = Search(Columns(fit, groups, order))
     if count := facts.counts(search):
         return Report(fit, [count], fit, 0, "", [ALWAYS])
@@ -90,7 +90,8 @@ def runner_up(search: Search) -> str:
 
 
 def limits(search: Search) -> list[str]:
-    fit, columns = search.fit, search.columns
+    fit = search.fit
+    columns = search.columns
     tried = listing(g.name for g in columns.groups + columns.factors)
     found = [f"It looked for groups only in {tried}." if tried else NO_GROUPS]
     if len(columns.levels) > 1:

@@ -18,7 +18,9 @@ MOST_LABELS = 0.75  # for each row. With more, few rows have any company
 
 class Columns:
     def __init__(self, fit: Fit, groups: str | None, order: str | None) -> None:
-        self.fit, self.sample, formula = fit, fit.spec.sample, fit.design.formula
+        self.fit = fit
+        self.sample = fit.spec.sample
+        formula = fit.design.formula
         columns = {n: c for n, c in self.sample.columns() if n not in formula.response.columns}
         names = [groups] if groups else [n for n in columns if n not in numeric_predictors(fit)]
         found = [g for name in names if (g := self.as_groups(name, bool(groups)))]

@@ -51,7 +51,7 @@ def counts(search: Search) -> Finding | None:
 
 def sandwich(search: Search) -> str:
     """For statsmodels. It must allow for any groups or series."""
-    for part in (errors.correlation for errors in search.moves(search.first)):
+    for _, _, part in search.moves(search.first):
         if part and part.kind == "serial":
             return f'"HAC", cov_kwds={{"maxlags": {usual_lags(search.fit.n)}}}'
         if part:

@@ -78,7 +78,8 @@ class Means:
 
     def shapes(self) -> Iterator[Change]:
         """Terms that let a predictor bend; or another scale, if it enters only as it is."""
-        names, design = numeric_predictors(self.fit), self.fit.design
+        design = self.fit.design
+        names = numeric_predictors(self.fit)
         sources = column_sources(self.fit)
         for name in names:
             first = next(v for v in self.formula.variables if name in v.columns)
@@ -110,7 +111,8 @@ class Means:
 
     def responses(self) -> dict[float, np.ndarray]:
         """By power, with the fit's own first. Each is of y/ẏ, so their likelihoods compare."""
-        scale, design = self.fit.scale, self.fit.design
+        scale = self.fit.scale
+        design = self.fit.design
         self.barred = scale.original <= 0
         can = self.formula.intercept and scale.name in design.data and self.barred.mean() <= SLIPS
         if can and is_wide(scale.original[~self.barred]):

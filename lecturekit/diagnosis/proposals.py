@@ -30,7 +30,8 @@ def outliers(
     bulk = from_the_bulk(X, r)
     for misses in [r / sd, bulk / sd, bulk]:
         rows, log_ways = furthest_rows(misses, Q)
-        yield Change("outliers", (), max(CHANGE + UNUSUAL + 2 * log_ways, COMMON * len(r)), rows)
+        cost = CHANGE + 2 * log_ways + UNUSUAL * (len(rows) > 1)  # a second row needs a story
+        yield Change("outliers", (), max(cost, COMMON * len(r)), rows)
 
 
 def variances(r: np.ndarray, along: dict, levels: list[Groups]) -> Iterator[Change]:
@@ -45,7 +46,8 @@ def variances(r: np.ndarray, along: dict, levels: list[Groups]) -> Iterator[Chan
 
 def correlations(r: np.ndarray, columns: Columns) -> Iterator[Change]:
     """Rows may be alike along a time, or in groups. With a dummy each, groups may still drift."""
-    n, groups = len(r), columns.groups
+    n = len(r)
+    groups = columns.groups
     for timeline, code in columns.times.items():
         alpha = partial_autocorrelations(r, timeline.times).clip(-HIGHEST, HIGHEST)
         for order in [1] if timeline.skipped or code == BY_ROWS else [1, 2]:

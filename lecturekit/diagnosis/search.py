@@ -66,8 +66,9 @@ class Search:
                 best, before = best_of(chain(*near)), best.score
 
     def moves(self, now: Analysis) -> Iterator[Errors]:
-        """The errors as they are, without one part, or with the new one that gains most."""
-        errors, means = now.errors, self.means
+        """For each part of the errors: without it, and with the new one that gains most."""
+        errors = now.errors
+        means = self.means
         X = means.X(now.terms)
         pool = means.pool[:, [*X, means.Y.start + means.powers.index(now.power)]]
 
@@ -87,7 +88,6 @@ class Search:
             "variance": proposals.variances(tame, along, self.columns.levels),
             "correlation": proposals.correlations(tame / sd, self.columns),
         }
-        yield errors
         for slot in found:
             without, parts = errors._replace(**{slot: None}), list(found[slot])
             yield without

@@ -28,6 +28,8 @@ def findings(search: Search) -> tuple[list[Finding], Fit]:
     for one in sorted(search.seen, key=score_of):  # the most that each kind gains on its own
         if one.score < search.first.score and len(kinds := search.changes(one)) == 1:
             gains.setdefault(min(kinds), search.first.score - one.score)
+    if search.means.barred.any() and "scale" in changes:  # those rows must go before it can change
+        gains["outliers"] = np.inf
     found: list[Finding] = []
     done = {}
     fit = search.fit
@@ -60,8 +62,9 @@ def code_for(search: Search, analysis: Analysis, done: dict[str, list[Change]]) 
     terms = [change for kind in done for change in done[kind] if change.adds]
     power = analysis.power if "scale" in done else search.first.power
     formula = quoted(search.means.text(power, terms))
-    call, sandwich, options = "fit", "", [formula] if terms or "scale" in done else []
-    aside = search.means.barred & ("scale" in done)
+    call, sandwich = "fit", ""
+    options = [formula] if terms or "scale" in done else []
+    aside = np.zeros(fit.n, dtype=bool)
     for part in done.get("outliers", []):
         aside[part.model] = True
     for factor in done.get("factor", []):
@@ -70,7 +73,8 @@ def code_for(search: Search, analysis: Analysis, done: dict[str, list[Change]]) 
         call = f"lk.ols({quoted(fit.formula)}, data)"
     if aside.any() or fit.spec.n_dropped:
         options.append(f"without={naming(aside, fit)}")
-        options += ["ar=1"] * (len(fit.correlation) > 1)  # since AR(2) can't bridge a gap
+        if "phi2" in fit.correlation:  # which can't bridge a gap
+            options.append("ar=1")
     elif options and fit.method in ("OLS", "MM") and not fit.errors.is_sandwich:
         call, options = f"lk.ols({formula}, data)", []
     if "variance" in done:

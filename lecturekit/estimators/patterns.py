@@ -9,6 +9,7 @@ from scipy import special
 from .diagnostics import normal_scores
 
 RARE = 0.01  # the p-value below which a pattern isn't put down to chance
+MUCH = 0.25  # of the groups' differences. Codes given in order of recruiting can explain a little
 FEW = 20  # as a count. For larger ones, a root or a logarithm serves well enough
 SORTED = 0.8  # rises less falls, as a share of the steps, in a column that was sorted
 
@@ -40,7 +41,8 @@ def is_trend(r: np.ndarray, group: np.ndarray, value: np.ndarray) -> bool:
     sizes, x = np.bincount(group), np.where(known, value - value[known].mean(), 0)
     if len(sizes) < 3 or np.median(sizes) == sizes.max() or not x.any():
         return False
-    return is_beyond_chance((x @ r) ** 2 / (x @ x) / between(r, group), 1, len(sizes) - 2)
+    share = (x @ r) ** 2 / (x @ x) / between(r, group)
+    return share > MUCH and is_beyond_chance(share, 1, len(sizes) - 2)
 
 
 def are_bands(y: np.ndarray, group: np.ndarray) -> bool:
