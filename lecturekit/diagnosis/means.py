@@ -7,6 +7,7 @@ import numpy as np
 
 from ..errors import check_size
 from ..estimators.boxcox import scaled_response
+from ..estimators.patterns import is_wide
 from ..estimators.rounding import condition, on_a_line
 from ..formula.syntax import quote
 from ..formula.terms import spelt
@@ -25,9 +26,12 @@ POWERS |= {-0.5: ("1/sqrt({})", 2), 0.25: ("{}^0.25", 2), 0.75: ("{}^0.75", 2)}
 FORMS: dict[str, float] = {LOG: 0, "sqrt({})": 0, "I(1/{})": 0, "exp(-{0}/sd({0}))": 2}
 FORMS |= {"log({0}) + I(1/{0})": 0.7, "{0} + log({0})": 0.7}
 # And for what may follow it: the next power or two, or a change of slope.
-BENDS = {"I({0}^{1})": 1, "I({0}^{1}) + I({0}^{2})": 3, "pmax({0} - median({0}), 0)": 2}
+BENDS: dict[str, float] = {
+    "I({0}^{1})": 1,
+    "I({0}^{1}) + I({0}^{2})": 3,
+    "pmax({0} - median({0}), 0)": 2,
+}
 SLIPS = 0.02  # of the rows. With no more at zero or below, powers are tried without them
-NARROW = 1.5  # over a range of less than this factor, every power is nearly a line
 MOST_CROSSED = 6  # terms, and columns in the interaction of two. With more, chance rules
 
 
@@ -121,10 +125,6 @@ class Means:
                 if on_a_line(y[~self.barred], design.y[~self.barred]):
                     return {own: y} | found
         return {1: design.y}
-
-
-def is_wide(x: np.ndarray) -> bool:
-    return 0 < NARROW * x.min() < x.max()
 
 
 def clash(a: Change, b: Change) -> bool:

@@ -45,6 +45,9 @@ class Search:
 
     def run(self) -> None:
         """The user's own scale is followed up first, since a wrong one can hide a fault."""
+        if len(rows := np.flatnonzero(self.means.barred)):  # no other scale can show until they go
+            cost = len(rows) * charge(self.fit.n, ways=self.fit.n)
+            self.score(Errors(Change("outliers", (), cost, rows)), frozenset())
         for _ in range(OWN_ROUNDS):
             self.step(best_of(one for one in self.seen if one.power == self.first.power))
         self.step(best_of(one for one in self.seen if not any(one.errors)))

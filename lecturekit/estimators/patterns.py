@@ -10,6 +10,7 @@ from .diagnostics import normal_scores
 
 RARE = 0.01  # the p-value below which a pattern isn't put down to chance
 MUCH = 0.25  # of the groups' differences. Codes given in order of recruiting can explain a little
+NARROW = 1.5  # over a range of less than this factor, every power is nearly a line
 FEW = 20  # as a count. For larger ones, a root or a logarithm serves well enough
 SORTED = 0.8  # rises less falls, as a share of the steps, in a column that was sorted
 
@@ -80,6 +81,11 @@ def is_small_count(y: np.ndarray) -> bool:
     """Whether y is a whole number of steps above zero, whatever its unit, and mostly a few."""
     steps = y / np.diff(np.unique(y)).min()
     return y.min() >= 0 and np.median(steps) <= FEW and np.allclose(steps, steps.round())
+
+
+def is_wide(x: np.ndarray) -> bool:
+    """Whether x is positive, and varies enough for a power of it to differ from a line."""
+    return 0 < NARROW * x.min() < x.max()
 
 
 def fixes_some(X: np.ndarray, group: np.ndarray) -> bool:
