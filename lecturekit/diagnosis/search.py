@@ -45,7 +45,8 @@ class Search:
 
     def run(self) -> None:
         """The user's own scale is followed up first, since a wrong one can hide a fault."""
-        if len(rows := np.flatnonzero(self.means.barred)):  # no other scale can show until they go
+        rows = np.flatnonzero(self.means.barred)
+        if len(rows) and len(self.means.powers) > 1:  # no other scale can show until those rows go
             cost = len(rows) * charge(self.fit.n, ways=self.fit.n)
             self.score(Errors(Change("outliers", (), cost, rows)), frozenset())
         for _ in range(OWN_ROUNDS):

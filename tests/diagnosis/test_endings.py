@@ -54,6 +54,15 @@ def test_one_value_that_has_no_logarithm_does_not_rule_logarithms_out(value):
     assert nearly_all("outliers" in kinds(report) for report in found)
 
 
+@pytest.mark.parametrize("mean", [-50, 0])
+def test_a_response_that_is_often_negative_keeps_its_rows(mean):
+    def make(rng):
+        x = rng.uniform(-1, 1, 40)
+        return {"x": x, "y": mean + x + rng.normal(size=40)}
+
+    assert nearly_all(report.mended.n == 40 for report in reports(make, tables=10))
+
+
 def test_a_resistant_fit_on_the_wrong_scale_gets_its_good_rows_back():
     tables = (with_a_slip(power_law(np.random.default_rng(seed))) for seed in range(10))
     found = [lk.checkup(lk.resistant("y ~ x", table)) for table in tables]
