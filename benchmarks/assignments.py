@@ -11,9 +11,9 @@ from tempfile import TemporaryDirectory
 
 from threadpoolctl import threadpool_limits
 
-sys.path.append(str(Path(__file__).resolve().parents[1] / "tests" / "grading"))
-import fairness  # noqa: E402
-from classroom import NAMES, Class, plain_roster  # noqa: E402
+sys.path.append(str(Path(__file__).resolve().parents[1]))  # for tests.support
+from tests.support import fairness
+from tests.support.classroom import NAMES, Class, plain_roster
 
 if __name__ == "__main__":
     n = int(sys.argv[1]) if sys.argv[1:] else 200

@@ -11,16 +11,15 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Locator, Page
 
+import lecturekit as lk
 from lecturekit.explore.frame import Stage
 
+sys.path.append(str(Path(__file__).resolve().parents[1]))  # for tests.support
+from tests.support import driver
+from tests.support.every import EXPLORERS
+
 HERE = Path(__file__).resolve().parent
-FOLDERS = [str(HERE), *(str(HERE.parent / "tests" / name) for name in ("browser", "explore"))]
-sys.path += FOLDERS
-import driver  # noqa: E402
-from every import EXPLORERS  # noqa: E402
-
-import lecturekit as lk  # noqa: E402
-
+FOLDERS = [str(HERE), str(HERE.parent)]  # for the notebook's imports
 EVERY = {name: make for name, make in EXPLORERS.items() if "," not in name}
 EVERY["your_data"] = lk.explore.your_data
 TARGETS = {("boxcox", "power"): 20, ("weights", "k"): 20}  # and 8 for any other control
@@ -29,7 +28,7 @@ SET_UP = """import sys
 sys.path += {folders!r}
 import ipywidgets as widgets
 import lecturekit as lk
-from every import EXPLORERS
+from tests.support.every import EXPLORERS
 from explorers import usual_way
 
 explorer = (EXPLORERS | {{"your_data": lk.explore.your_data}})[{name!r}]()

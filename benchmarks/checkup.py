@@ -15,10 +15,12 @@ from time import perf_counter
 
 import numpy as np
 import pandas as pd
-from made_up import FAULTS, made_up
-from two_faults import CASES, covered, study
 
 import lecturekit as lk
+
+sys.path.append(str(Path(__file__).resolve().parents[1]))  # for tests.support
+from tests.support.made_up import FAULTS, made_up
+from tests.support.two_faults import CASES, covered, study
 
 SEED = 2027
 TABLES = 600  # for each case

@@ -1,15 +1,19 @@
 """The methods for dependent rows, beside statsmodels. Run: python benchmarks/dependent.py"""
 
+import sys
 import warnings
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
-from made_up import ar1_errors
 from timing import race
 
 import lecturekit as lk
+
+sys.path.append(str(Path(__file__).resolve().parents[1]))  # for tests.support
+from tests.support.made_up import ar1_errors
 
 FORMULA = "y ~ x1 + x2 + x3"
 

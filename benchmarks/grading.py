@@ -17,8 +17,8 @@ from time import perf_counter, sleep
 import nbformat
 from threadpoolctl import threadpool_limits
 
-sys.path.append(str(Path(__file__).resolve().parents[1] / "tests" / "grading"))
-from classroom import NAMES, SOURCES, Class, plain_roster  # noqa: E402
+sys.path.append(str(Path(__file__).resolve().parents[1]))  # for tests.support
+from tests.support.classroom import NAMES, SOURCES, Class, plain_roster
 
 NAME = "weights"
 os.environ["PATH"] += os.pathsep + str(Path(sys.executable).parent)  # nbgrader runs `alembic`

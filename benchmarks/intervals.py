@@ -1,12 +1,16 @@
 """Coverage of 95% intervals when rows are dependent. Run: python benchmarks/intervals.py"""
 
+import sys
 from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from made_up import ar1_errors
 
 import lecturekit as lk
+
+sys.path.append(str(Path(__file__).resolve().parents[1]))  # for tests.support
+from tests.support.made_up import ar1_errors
 
 REPLICATIONS = 4000
 Method = Callable[[pd.DataFrame], pd.DataFrame]  # gives `lower` and `upper` for each coefficient

@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-sys.path.append(str(Path(__file__).parents[1] / "tests" / "browser"))
-import driver  # noqa: E402
+sys.path.append(str(Path(__file__).resolve().parents[1]))  # for tests.support
+from tests.support import driver
 
 PROBLEMS = 100
 TIMED = """button => new Promise(done => {

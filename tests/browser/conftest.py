@@ -1,8 +1,8 @@
-import driver
 import pytest
 from filelock import FileLock
 
 from lecturekit.cli import main
+from tests.support import driver
 
 
 @pytest.fixture(scope="module")

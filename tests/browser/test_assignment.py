@@ -1,9 +1,10 @@
 import shutil
 
 import nbformat
-from classroom import Class
-from driver import open_notebook, serve, wait_for_kernel
 from playwright.sync_api import expect
+
+from tests.support.classroom import Class
+from tests.support.driver import open_notebook, serve, wait_for_kernel
 
 
 def choose(page, menu, item):

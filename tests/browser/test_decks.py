@@ -4,12 +4,12 @@ import re
 
 import nbformat
 import pytest
-from driver import open_notebook, opened, serve, wait_for_deck
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
 from lecturekit.cli import main
 from lecturekit.course.workspace import course_files
+from tests.support.driver import open_notebook, opened, serve, wait_for_deck
 
 LESSONS = {name: text for name, text in course_files().items() if name.endswith(".ipynb")}
 SCREENS = [{"width": 1280, "height": 720}, {"width": 1920, "height": 1080}]

@@ -7,7 +7,6 @@ import ipywidgets as widgets
 import numpy as np
 import pandas as pd
 import pytest
-from every import EXPLORERS, line
 from matplotlib.lines import Line2D
 from PIL import Image, ImageFilter
 from playwright.sync_api import expect
@@ -15,6 +14,7 @@ from scipy import spatial
 
 import lecturekit as lk
 from lecturekit.explore.frame import Stage, slider
+from tests.support.every import EXPLORERS, line
 
 WIDTH = 1296  # Matplotlib's own, at 144 dots to the inch
 HOST = """async ([script, opening]) => {

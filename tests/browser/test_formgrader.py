@@ -2,10 +2,11 @@ import re
 from urllib.parse import urlsplit
 
 import pytest
-from classroom import Class, at
-from driver import serve
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from playwright.sync_api import expect
+
+from tests.support.classroom import Class, at
+from tests.support.driver import serve
 
 TRAP = "<img src=x onerror=window.ran=1><script>window.ran=1</script> `$\\href{javascript:1}{x}$"
 PROMPT = re.compile("Type any comments")

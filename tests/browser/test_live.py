@@ -3,7 +3,9 @@
 import re
 
 import pytest
-from driver import (
+from playwright.sync_api import expect
+
+from tests.support.driver import (
     notebook_of,
     open_notebook,
     run_notebook,
@@ -11,7 +13,6 @@ from driver import (
     serve,
     wait_for_kernel,
 )
-from playwright.sync_api import expect
 
 SLIDERS = [
     ("08_box_cox.ipynb", "At λ = −2.00", "At λ = −1.95"),

@@ -3,7 +3,6 @@
 from numbers import Real
 
 import pytest
-from driver import opened
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from playwright.sync_api import expect
@@ -11,6 +10,7 @@ from playwright.sync_api import expect
 from lecturekit.exercises import keyfile
 from lecturekit.exercises.check import VERDICTS
 from lecturekit.exercises.practice.choosing import problem_for
+from tests.support.driver import opened
 
 # Each answer is put in the form's own fields, and the form is sent.
 VERDICTS_ON = """(form, answers) => answers.map(answer => {

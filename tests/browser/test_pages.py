@@ -1,6 +1,7 @@
 import pytest
-from driver import opened
 from playwright.sync_api import expect
+
+from tests.support.driver import opened
 
 
 def test_exported_pages_render_offline(browser, pages):

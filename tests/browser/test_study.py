@@ -1,10 +1,17 @@
 """A student alone with JupyterLab: exercises, coming back, and practice."""
 
 import nbformat
-from driver import notebook_of, open_notebook, run_notebook, scroll_to, serve, wait_for_kernel
 from playwright.sync_api import expect
 
 from lecturekit.exercises import keyfile, log
+from tests.support.driver import (
+    notebook_of,
+    open_notebook,
+    run_notebook,
+    scroll_to,
+    serve,
+    wait_for_kernel,
+)
 
 LESSON = "09_weighted_least_squares.ipynb"
 SECRETS = ["Set the derivative", "estimate = np.average", "The answer is 11"]  # of exercise 9.1

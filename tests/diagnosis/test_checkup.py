@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
-from made_up import FAULTS, ar1_errors, made_up
 from pytest import approx
 
 import lecturekit as lk
+from tests.support.made_up import FAULTS, ar1_errors, made_up
 
 
 def kinds(fit, **options):

@@ -5,10 +5,10 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from made_up import FAULTS, ar1_errors, made_up
-from two_faults import CASES, covered, study
 
 import lecturekit as lk
+from tests.support.made_up import FAULTS, ar1_errors, made_up
+from tests.support.two_faults import CASES, covered, study
 
 
 def kinds(report):

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-from made_up import ar1_errors
 from pytest import approx
 
 import lecturekit as lk
+from tests.support.made_up import ar1_errors
 
 
 def share(outcome, tables=400):

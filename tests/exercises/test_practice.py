@@ -5,7 +5,6 @@ from collections import Counter
 import numpy as np
 import pytest
 import statsmodels.formula.api as smf
-from second_opinion import faults_in, odd_one_out
 
 import lecturekit as lk
 from lecturekit.diagnosis.wording import KINDS
@@ -14,6 +13,7 @@ from lecturekit.exercises.practice.choosing import next_seed, problem_for
 from lecturekit.exercises.practice.deal import FROM, PAIRS, TO, deal, plan_for
 from lecturekit.exercises.practice.faults import FAULTS, remedies_for
 from lecturekit.exercises.practice.mending import interval
+from tests.support.second_opinion import faults_in, odd_one_out
 
 
 def first(faults, form="diagnosis"):

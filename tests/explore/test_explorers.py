@@ -5,12 +5,12 @@ from io import BytesIO
 import ipywidgets as widgets
 import numpy as np
 import pytest
-from every import EXPLORERS, electric, line, several
 from PIL import Image
 from pytest import approx
 
 import lecturekit as lk
 from lecturekit.explore.frame import slider
+from tests.support.every import EXPLORERS, electric, line, several
 
 
 def settings(control):

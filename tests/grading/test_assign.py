@@ -2,13 +2,13 @@ import re
 import stat
 import sys
 
-import fairness
 import nbformat
 import pytest
-from classroom import NAMES, Class, Short, at, cell, plain_roster
 
 import lecturekit as lk
 from lecturekit.grading.course import Course
+from tests.support import fairness
+from tests.support.classroom import NAMES, Class, Short, at, cell, plain_roster
 
 pytestmark = pytest.mark.usefixtures("no_sandbox")
 

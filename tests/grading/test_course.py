@@ -9,13 +9,13 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from classroom import Short, at, plain_roster
 from nbformat.v4 import new_markdown_cell
 from sqlalchemy import Engine, event
 
 from lecturekit.grading import grade, sandbox
 from lecturekit.grading.course import Course
 from lecturekit.grading.reports import write_reports
+from tests.support.classroom import Short, at, plain_roster
 
 MOODLE = "Student 0_5_assignsubmission_file/short.ipynb"
 AVAILABLE = sandbox.available

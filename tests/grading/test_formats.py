@@ -7,12 +7,12 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from classroom import SOURCES, Class, cell, plain_roster
 
 import lecturekit as lk
 from lecturekit.exercises.sealed import digest
 from lecturekit.grading.course import Course
 from lecturekit.grading.paper import Paper
+from tests.support.classroom import SOURCES, Class, cell, plain_roster
 
 pytestmark = pytest.mark.usefixtures("no_sandbox")
 

@@ -12,10 +12,10 @@ from copy import deepcopy
 
 import nbformat
 import pytest
-from classroom import Class, at, cell, shown
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 from lecturekit.grading import sandbox
+from tests.support.classroom import Class, at, cell, shown
 
 SCRIPT = "<script>alert(1)</script>"
 # The points so far, and the computed questions that are pending: with no sandbox, and with one.

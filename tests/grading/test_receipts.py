@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from classroom import Class, Short, at, cell, plain_roster, shown
 from hypothesis import given
 from hypothesis import strategies as st
 from nbformat.v4 import new_code_cell
@@ -16,6 +15,7 @@ from lecturekit.exercises.answers import WrongForm
 from lecturekit.exercises.receipt import RECEIPT, flat, read_receipt
 from lecturekit.grading.comparison import judge
 from lecturekit.grading.records import Key
+from tests.support.classroom import Class, Short, at, cell, plain_roster, shown
 
 pytestmark = pytest.mark.usefixtures("no_sandbox")
 

@@ -8,10 +8,10 @@ import sysconfig
 from pathlib import Path
 
 import pytest
-from classroom import SOURCES
 
 from lecturekit.grading import sandbox
 from lecturekit.grading.session import NoSandbox, Rules, Session
+from tests.support.classroom import SOURCES
 
 pytestmark = pytest.mark.usefixtures("bubblewrap")
 

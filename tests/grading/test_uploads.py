@@ -6,7 +6,8 @@ from zipfile import ZipFile
 
 import nbformat
 import pytest
-from classroom import Short
+
+from tests.support.classroom import Short
 
 pytestmark = pytest.mark.usefixtures("no_sandbox")
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section

@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 
-from evidence import first_verdict
 from threadpoolctl import threadpool_limits
 
 from lecturekit.exercises.receipt import flat
 from lecturekit.grading.following import follow
+from tests.support.evidence import first_verdict
 
 WITH_A_VERDICT = ["diagnostics", "capstone", "insulation"]
 STYLES = [(0, None), (1, None), (0, ".3g"), (1, "least"), (1, ".4g")]

@@ -1,4 +1,4 @@
-"""One of each explorer, for the tests here and in the browser."""
+"""One of each explorer, for the tests and benchmarks."""
 
 import lecturekit as lk
 

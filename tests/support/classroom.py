@@ -12,10 +12,7 @@ from pathlib import Path
 from string import Template
 from zipfile import ZipFile, ZipInfo
 
-import guide
 import nbformat
-import students
-from evidence import decisions
 from IPython.core.interactiveshell import InteractiveShell
 from nbclient import NotebookClient
 from nbformat.v4 import new_output
@@ -27,6 +24,8 @@ from lecturekit.exercises import history, sealed
 from lecturekit.grading import gradebook
 from lecturekit.grading.course import Course
 from lecturekit.grading.paper import Paper
+from tests.support import guide, students
+from tests.support.evidence import decisions
 
 SOURCES = Path(__file__).parents[2] / "notebooks" / "assignments"
 NAMES = ["diagnostics", "transformations", "weights", "capstone", "insulation"]

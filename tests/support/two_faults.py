@@ -5,9 +5,9 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from made_up import ar1_errors
 
 import lecturekit as lk
+from tests.support.made_up import ar1_errors
 
 FAULTS = ["scale", "bend", "funnel", "groups", "series", "slip", "clump"]
 CLASHES = [{"groups", "series"}, {"slip", "clump"}]  # two of a kind

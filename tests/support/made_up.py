@@ -1,4 +1,4 @@
-"""Tables from known models, sound or with one fault, for the other benchmarks."""
+"""Tables from known models, sound or with one fault, for the tests and benchmarks."""
 
 import numpy as np
 import pandas as pd

@@ -1,0 +1,1 @@
+"""The tests. This is a package so that they can import from `tests.support`."""

@@ -1,0 +1,1 @@
+"""What the tests and benchmarks share. Import it as `from tests.support.NAME import ...`."""
