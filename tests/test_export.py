@@ -65,7 +65,7 @@ def test_the_instructors_own_version_is_exported(course):
     assert "Mine &amp; &lt;b&gt;" in (course.parent / "out/index.html").read_text("utf-8")
 
 
-def test_l9_linked_files_and_every_kind_of_output_come_along(course):
+def test_linked_files_and_every_kind_of_output_come_along(course):
     (course / "my files").mkdir()
     for name in ["my files/é.png", "notes.pdf", "../private.txt"]:
         (course / name).write_bytes(name.encode())

@@ -124,7 +124,7 @@ def test_an_edited_key_holds_its_lesson_back(start, tmp_path, monkeypatch):
     assert (tmp_path / FIRST).read_bytes() != b"better"
 
 
-def test_s4_it_opens_where_the_student_left_off(folder, monkeypatch):
+def test_start_opens_where_the_student_left_off(folder, monkeypatch):
     opened = []
     monkeypatch.setattr(lab, "launch", lambda path, cell: opened.append((path.name[:2], cell)))
     cells = workspace.read(folder / "08_box_cox.ipynb").cells

@@ -74,7 +74,7 @@ def drag_each_slider(page):
 
 
 def lecture(page, name, needs_python=()):
-    """L1: forward to the end and back again, with nothing but a clicker and the sliders."""
+    """Forward to the end and back again, with nothing but a clicker and the sliders."""
     cells = nbformat.reads(LESSONS[name].decode(), 4).cells
     kinds = [cell.metadata.slideshow.slide_type for cell in cells]
     steps = [cell for cell, kind in zip(cells, kinds, strict=True) if kind in ("slide", "fragment")]
@@ -154,7 +154,7 @@ def press(page, *keys):
         page.keyboard.press(key)
 
 
-def test_l2_stray_clicks_and_keys_break_nothing(deck):
+def test_stray_clicks_and_keys_break_nothing(deck):
     press(deck, "2", "Enter")
     text = deck.locator(".lk-screen").text_content()
     deck.mouse.click(8, 400)
@@ -168,7 +168,7 @@ def test_l2_stray_clicks_and_keys_break_nothing(deck):
     assert not deck.evaluate("window.jupyterapp?.shell.currentWidget.context.model.dirty")
 
 
-def test_l3_one_key_shows_this_slides_code_and_a_clicker_comes_back(deck):
+def test_one_key_shows_this_slides_code_and_a_clicker_comes_back(deck):
     press(deck, "6", "Enter", "PageDown")
     here = place(deck)
     for key, back in [("Escape", "PageDown"), ("c", "Escape")]:
@@ -196,7 +196,7 @@ def test_code_that_is_run_live_has_the_lessons_variables_and_reaches_the_slide(l
     lab.evaluate("jupyterapp.shell.currentWidget.context.model.dirty = false")
 
 
-def test_l5_after_a_reload_the_explorer_wakes_in_place(deck):
+def test_after_a_reload_the_explorer_wakes_in_place(deck):
     press(deck, "4", "Enter")
     deck.reload()
     wait_for_deck(deck)
@@ -208,7 +208,7 @@ def test_l5_after_a_reload_the_explorer_wakes_in_place(deck):
     assert place(deck) == [4, 0]  # the arrow was the slider's
 
 
-def test_l6_numbers_a_list_and_the_next_lesson(deck):
+def test_slides_are_numbered_and_keys_reach_any_slide_or_the_next_lesson(deck):
     expect(deck.locator(SLIDE).locator("footer")).to_have_text("1 / 7")
     press(deck, "o")
     deck.locator(".lk-menu").get_by_role("button", name="The map").click()
@@ -224,7 +224,7 @@ def test_it_prints_one_slide_to_a_sheet(deck):
     assert len(sheets) == deck.locator(".lk-slide").count() == 7
 
 
-def test_l4_an_instructors_crowded_slide_fits_in_both_forms(browser, lab, home, tmp_path):
+def test_an_instructors_crowded_slide_fits_in_both_forms(browser, lab, home, tmp_path):
     words = "## Mine\n\n" + "Many words. " * 30 + r"$$\sum_i \frac{y_i}{w_i}$$" * 2
     plot = "import lecturekit as lk\nlk.plot.diagnostics(lk.ols('flow ~ year', lk.load('nile')))"
     cells = [new_markdown_cell(words), new_code_cell(plot)]

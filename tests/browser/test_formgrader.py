@@ -35,7 +35,7 @@ def open_first(page):
     expect(page.locator("#q1")).to_have_attribute("placeholder", "3")
 
 
-def test_g19_what_is_typed_is_saved_however_the_page_is_left(browser, group):
+def test_what_is_typed_is_saved_however_the_page_is_left(browser, group):
     with serve(browser, group.home, "mark", "--course", group.course) as page:
         open_first(page)
         for box, text, leave in [
@@ -57,7 +57,7 @@ def test_g19_what_is_typed_is_saved_however_the_page_is_left(browser, group):
     assert "Too long." in pages["22.5"] and "Well put." in pages["21"]
 
 
-def test_g20_the_formgrader_runs_nothing_and_needs_no_network(browser, group):
+def test_the_formgrader_runs_nothing_and_needs_no_network(browser, group):
     with serve(browser, group.home, "mark", "--course", group.course) as page:
         hosts = set()
         page.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))

@@ -75,7 +75,7 @@ def test_a_burst_of_moves_leaves_no_queue_and_python_knows_where_it_ended(browse
         expect(page.locator(".jp-OutputArea").last).to_contain_text("([0, 1, 50], {'k': 50})")
 
 
-def test_s8_keys_in_a_menu_choose_an_option_and_leave_the_cell_alone(browser, tmp_path):
+def test_keys_in_a_menu_choose_an_option_and_leave_the_cell_alone(browser, tmp_path):
     name = notebook_of(tmp_path, "import lecturekit as lk\nlk.explore.your_data()")
     with serve(browser, tmp_path, "start", tmp_path) as page:
         open_notebook(page, name)
@@ -99,7 +99,7 @@ def test_s8_keys_in_a_menu_choose_an_option_and_leave_the_cell_alone(browser, tm
 
 
 @pytest.mark.parametrize("name", ["08_box_cox.ipynb", "09_weighted_least_squares.ipynb"])
-def test_s12_on_a_laptop_an_explorer_that_was_just_run_is_all_in_view(browser, tmp_path, name):
+def test_on_a_laptop_an_explorer_that_was_just_run_is_all_in_view(browser, tmp_path, name):
     with serve(browser, tmp_path, "start") as page:
         page.set_viewport_size({"width": 1366, "height": 650})  # what the browser leaves of 768
         open_notebook(page, name)

@@ -48,7 +48,7 @@ def test_every_control_of_every_explorer_works_offline(browser, pages, lesson):
         )
 
 
-def test_s11_best_lambda_is_the_best(browser, pages):
+def test_the_button_for_the_best_lambda_goes_to_the_peak(browser, pages):
     stage = opened(browser, pages[8]).locator(".lk-stage").nth(1)
     stage.get_by_role("button", name="best λ").click()
     expect(stage).to_contain_text("At λ = −0.37 the log-likelihood is 0.00 below its peak")
@@ -70,7 +70,7 @@ CUT_OFF = """() => [...document.querySelectorAll('main *')].filter(e => {
 }).map(e => e.textContent.slice(0, 60))"""
 
 
-def test_l10_on_a_phone_everything_is_whole_or_plainly_scrollable(browser, pages):
+def test_on_a_phone_everything_is_whole_or_plainly_scrollable(browser, pages):
     for path in pages:
         page = opened(browser, path, viewport={"width": 360, "height": 700})
         page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")

@@ -29,7 +29,7 @@ def answer_cell(page):
     return page.locator(f'.jp-CodeCell[data-windowed-list-index="{index}"]')
 
 
-def test_s1_s2_nothing_gives_an_answer_until_it_is_asked_for(browser, tmp_path):
+def test_nothing_gives_an_answer_until_it_is_asked_for(browser, tmp_path):
     entry = keyfile.find("9.1", None)
     assert all(secret in entry.hint + entry.solution for secret in SECRETS)
     with serve(browser, tmp_path, "start") as page:
@@ -63,7 +63,7 @@ def test_s1_s2_nothing_gives_an_answer_until_it_is_asked_for(browser, tmp_path):
         expect(solution).not_to_contain_text("$")
 
 
-def test_s4_the_printed_link_opens_the_last_exercise_with_no_prompt(browser, folder, tmp_path):
+def test_the_printed_link_opens_the_last_exercise_with_no_prompt(browser, folder, tmp_path):
     log.record(folder, "9.3", "wrong")
     with serve(browser, tmp_path, "start", folder) as page:
         asked = []

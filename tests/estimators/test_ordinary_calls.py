@@ -30,7 +30,7 @@ def test_there_is_a_mean_after_a_logarithm(electric):
 
 
 @pytest.mark.parametrize("response", ["sqrt(demand)", "demand^0.5", "boxcox(demand, 0.5)"])
-def test_n2_the_mean_after_a_root(electric, response):
+def test_the_mean_after_a_square_root_adds_the_residual_variance(electric, response):
     root, fit = lk.ols("sqrt(demand) ~ usage", electric), lk.ols(f"{response} ~ usage", electric)
     assert fit.predict({"usage": 500}, scale="original")["mean"][0] == approx(1.328, abs=5e-4)
     expected = root.fitted**2 + np.mean(root.residuals**2)
@@ -38,18 +38,20 @@ def test_n2_the_mean_after_a_root(electric, response):
 
 
 @pytest.mark.parametrize("response", ["boxcox(demand, 1)", "demand^0.75"])
-def test_n2_other_powers_are_not_folded_back(electric, response):
+def test_other_powers_give_a_median_but_no_mean_near_zero(electric, response):
     found = lk.ols(f"{response} ~ usage", electric).predict({"usage": 300}, scale="original")
     assert found.isna().iloc[0].tolist() == [False, True]
 
 
-def test_n3_nor_when_the_fit_has_only_some_of_the_rows(electric, refused):
+def test_the_datas_weights_are_refused_for_a_new_row_when_only_some_rows_were_fitted(
+    electric, refused
+):
     w = 1 / electric.usage
     with refused("belong to the rows of the data"):
         lk.wls("demand ~ usage", electric[10:], w).predict({"usage": 3000}, "prediction", weights=w)
 
 
-def test_n3_the_datas_weights_are_not_a_new_rows(electric, refused):
+def test_the_datas_weights_are_refused_for_a_new_row(electric, refused):
     w = 1 / electric.usage
     fit = lk.wls("demand ~ usage", electric, w)
     for new in [{"usage": 3000}, {"usage": np.linspace(500, 3000, 53)}]:
@@ -68,7 +70,7 @@ def test_n3_the_datas_weights_are_not_a_new_rows(electric, refused):
 
 @pytest.mark.parametrize("kind", ["HC0", "HC1"])
 @pytest.mark.parametrize("right", ["0 + make", "make + curb_weight"])
-def test_n4_no_sandwich_error_for_a_coefficient_that_rests_on_one_row(cars, kind, right, refused):
+def test_no_sandwich_error_for_a_coefficient_that_rests_on_one_row(cars, kind, right, refused):
     fit = lk.ols(f"city_distance ~ {right}", cars).robust(kind)
     missing = fit.tidy().drop(columns="estimate").isna()
     assert missing.any(axis=1).equals(missing.all(axis=1))
@@ -81,12 +83,12 @@ def test_n4_no_sandwich_error_for_a_coefficient_that_rests_on_one_row(cars, kind
         lk.wald(fit, "make")
 
 
-def test_n4_nor_for_a_level_whose_rows_are_alike():
+def test_no_sandwich_error_for_a_level_whose_rows_are_alike():
     fit = lk.ols("y ~ 0 + g", {"y": [1, 1, 2, 3, 5], "g": list("aabbb")}).robust("HC3")
     assert fit.se.isna().tolist() == [True, False]
 
 
-def test_n5_a_large_mean_does_not_make_models_nested(refused):
+def test_a_large_mean_does_not_make_models_nested(refused):
     rng = np.random.default_rng(0)
     data = pd.DataFrame({"i": np.arange(40.0), "z": 1.7e12 + rng.uniform(0, 5e4, 40)})
     data = data.assign(y=rng.normal(size=40), shifted=data.z - 1.7e12)
@@ -106,7 +108,7 @@ def test_n5_a_large_mean_does_not_make_models_nested(refused):
         (lk.gls, {"covariance": 9 * lk.ar1(53, 0.6)}),
     ],
 )
-def test_n6_a_simulation_of_a_fit_has_the_fits_errors(electric, method, options):
+def test_a_simulation_of_a_fit_has_the_fits_errors(electric, method, options):
     fit = method("100 * demand ~ usage", electric, **options)
     summary = lk.simulate(fit).summary()
     assert summary["sd"].tolist() == approx(fit.se.tolist(), rel=0.04)
@@ -114,7 +116,7 @@ def test_n6_a_simulation_of_a_fit_has_the_fits_errors(electric, method, options)
     assert summary["coverage"].tolist() == approx([0.95, 0.95], abs=0.012)
 
 
-def test_n6_and_its_kind_of_standard_error(electric):
+def test_a_simulation_of_a_fit_has_the_fits_kind_of_standard_error(electric):
     simulation = lk.simulate(lk.ols("demand ~ usage", electric).robust(), replications=50)
     assert simulation.summary().equals(simulation.summary("HC3")) and "HC3" in repr(simulation)
 
@@ -134,7 +136,7 @@ def test_n6_and_its_kind_of_standard_error(electric):
         (lambda d: lk.ols("y ~ g*k", d), ["no rows", "g + k"]),
     ],
 )
-def test_n7_advice_that_a_statistician_would_give(small, refused, call, phrases):
+def test_a_refusal_gives_the_advice_that_a_statistician_would(small, refused, call, phrases):
     data = small.assign(h=list("uuvvuuvv"), k=list("ppqppppp"))
     with refused(*phrases) as caught:
         call(data)
@@ -144,7 +146,7 @@ def test_n7_advice_that_a_statistician_would_give(small, refused, call, phrases)
 
 
 @pytest.mark.parametrize("dtype", [object, "category"])
-def test_n8_levels_that_differ_only_in_case_or_spaces(small, refused, dtype):
+def test_levels_that_differ_only_in_case_or_spaces_are_refused(small, refused, dtype):
     data = small.assign(g=pd.Series(["Gas", "gas", "gas ", "oil"] * 2, dtype=dtype))
     with refused("differ only in case or spaces", "factor(g)") as caught:
         lk.ols("y ~ g", data)
@@ -169,7 +171,7 @@ DATES = pd.Series(pd.date_range("2020-03-27", periods=8, freq="2D"))
         ("time(day)", DATES.astype(str)),
     ],
 )
-def test_n9_a_date_is_time_in_days(small, term, dates):
+def test_a_date_is_time_in_days(small, term, dates):
     data = small.assign(day=dates)
     fit, plain = lk.ols(f"y ~ {term}", data), lk.ols("y ~ I(2 * (x - 1))", small)
     assert fit.beta == approx(plain.beta) and "in days since 2020-03-27" in repr(fit)
@@ -179,7 +181,7 @@ def test_n9_a_date_is_time_in_days(small, term, dates):
         assert figure.axes[0].get_xlabel() == "day (days since 2020-03-27)"
 
 
-def test_n9_two_dates_can_be_compared(small, refused):
+def test_two_dates_can_be_compared(small, refused):
     lasted = pd.Series([30, 10, 50, 40, 5, 9, 2, 7])
     data = small.assign(start=DATES, end=DATES + pd.to_timedelta(lasted, "D"))
     assert lk.ols("end - start ~ x", data).y.tolist() == lasted.tolist()
@@ -192,7 +194,7 @@ def test_n9_two_dates_can_be_compared(small, refused):
     assert late.predict(data[1:])["mean"].tolist() == approx(late.fitted.tolist())
 
 
-def test_n9_dates_as_text_wait_to_be_told_what_they_are(small, refused):
+def test_dates_as_text_wait_to_be_told_what_they_are(small, refused):
     for written in [["2020-01-01", "2020-02-01"], ["01/01/2020", "01/02/2020"]]:
         data = small.assign(day=written * 4)
         with refused("dates as text", "time(day)", "factor(day)"):
@@ -208,7 +210,7 @@ def test_n9_dates_as_text_wait_to_be_told_what_they_are(small, refused):
     assert unused.axes[0].get_xlabel() == "day (days since 2020-03-27)"
 
 
-def test_n10_against_a_factor_or_a_series(cars, refused):
+def test_plots_can_be_drawn_against_a_factor_or_a_series(cars, refused):
     fit = lk.ols("city_distance ~ engine_size", cars)
     ax = lk.plot.residuals(fit, against="fuel").axes[0]
     assert [label.get_text() for label in ax.get_xticklabels()] == ["diesel", "gas"]
@@ -225,7 +227,7 @@ def test_n10_against_a_factor_or_a_series(cars, refused):
         lk.plot.residuals(fit, against=[1, 2, 3])
 
 
-def test_n10_one_row_and_numbered_columns(cars, small):
+def test_a_single_row_and_numbered_columns_are_accepted(cars, small):
     fit = lk.ols("city_distance ~ engine_size + fuel", cars)
     assert fit.predict(cars.iloc[4])["mean"].to_dict() == approx({4: fit.fitted[4]})
     numbered = pd.DataFrame(small[["x", "y"]].to_numpy())
@@ -236,7 +238,7 @@ def test_n10_one_row_and_numbered_columns(cars, small):
     assert lk.plot.residuals(fit, against=0).axes[0].get_xlabel() == "0"
 
 
-def test_n10_anova_of_one_fit_takes_the_terms_in_order(cars):
+def test_anova_of_one_fit_takes_the_terms_in_order(cars):
     rights = ["1", "engine_size", "engine_size + factor(n_cylinders)"]
     fits = [lk.ols(f"city_distance ~ {right}", cars) for right in rights]
     table = lk.anova(fits[2])
@@ -254,7 +256,7 @@ def python(*arguments, **environment):
     )
 
 
-def test_n11_output_that_is_redirected_on_windows(tmp_path):
+def test_greek_letters_do_not_break_output_that_is_redirected_on_windows(tmp_path):
     windows = {"PYTHONIOENCODING": "cp1252"}
     for words in [["--help"], ["start", str(tmp_path / "λ"), "--no-launch"]]:
         assert python("-m", "lecturekit", *words, **windows).returncode == 0
@@ -287,7 +289,7 @@ except lk.LecturekitError as error:
         ),
     ],
 )
-def test_n12_large_requests_under_a_cap_on_memory(call, phrase):
+def test_a_large_request_fits_in_memory_or_is_refused(call, phrase):
     ran = python("-c", LARGE.format(call), OPENBLAS_NUM_THREADS="1")
     assert phrase in ran.stdout.decode(), ran.stderr.decode()
 

@@ -141,7 +141,7 @@ def test_a_missing_key_says_what_to_do(name):
     assert "There is no key" in lk.check(name, 1).message
 
 
-def test_s5_a_function_may_round_its_result():
+def test_a_function_may_round_its_result():
     def spread(x):
         return np.array([100 * x.std(), x.mean() / 1e4])
 
@@ -174,24 +174,24 @@ def forgets_return(X, y):
         (("9.3", "1e999999999"), "isn't the answer"),
     ],
 )
-def test_s6_each_slip_is_named(arguments, named):
+def test_each_slip_in_a_call_of_check_is_named(arguments, named):
     feedback = lk.check(*arguments)
     assert named in feedback.message and feedback.status not in ("right", "blank")
 
 
-def test_s6_an_answer_may_come_in_parts():
+def test_an_answer_may_come_in_parts():
     assert lk.check("5.4", "a", "d").status == lk.check("1.4", 6.7, 13.8).status == "right"
     assert lk.check("8.2", lambda X, y, lam: scaled_ss(X, y, lam, np.log)).status == "right"
 
 
-def test_s7_a_large_entry_does_not_excuse_a_small_one():
+def test_a_large_entry_does_not_excuse_a_small_one():
     answers = [[691, 0.0036], [691, 0], [691.45, 0], [691.5, 0.004]]
     assert [status([691.45, 0.0036], a) for a in answers] == ["right", "wrong", "wrong", "wrong"]
     assert status([691.45, 1.4], [691, 1]) == "wrong"
 
 
 @pytest.mark.parametrize("left", ["demand - usage", "demand + usage/1000", "usage - demand"])
-def test_s7_the_same_residuals_do_not_make_the_same_fit(electric, left):
+def test_the_same_residuals_do_not_make_the_same_fit(electric, left):
     right = lk.ols("demand ~ usage", electric)
     assert status(right, lk.ols(f"{left} ~ usage", electric)) == "wrong"
 

@@ -33,7 +33,7 @@ lk.check("20.1", 2 * price)
 """
 
 
-def test_s3_a_check_needs_no_cell_above_it(tmp_path):
+def test_a_check_needs_no_cell_above_it(tmp_path):
     script = "import lecturekit as lk; y = n = np = None; print(lk.check('8.1', 8.6).status)"
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
     assert done.stdout.strip() == b"right" and not list(tmp_path.iterdir())
@@ -75,7 +75,7 @@ def test_an_instructors_edit_counts_at_once(folder, capsys, encoding, newline):
     ],
     ids=range(14),
 )
-def test_s1_a_faulty_key_names_the_cause_and_not_the_answer(folder, content, cause):
+def test_a_faulty_key_names_the_cause_and_not_the_answer(folder, content, cause):
     (folder / "keys/20.md").write_bytes(content)
     feedback = lk.check("20.1", 1)
     assert feedback.status == "unclear" and cause in feedback.message

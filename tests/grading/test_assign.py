@@ -32,7 +32,7 @@ def test_no_known_mistake_earns_any(group):
     assert counts[".3g", "refused"] > 0.95 * counts[".10g", "refused"]
 
 
-def test_g26_pasted_solutions_earn_at_most_a_third(group):
+def test_pasted_solutions_earn_at_most_a_third(group):
     assert fairness.pasted(group, group.source) <= fairness.computed_points(group) / 3
 
 
@@ -112,7 +112,7 @@ def test_each_course_has_a_secret_seed_of_its_own(tmp_path):
     assert seeds[0] == seeds[2] != seeds[1]
 
 
-def test_g27_an_id_opens_its_own_data_and_tells_nothing_else(small_class, refused, capsys):
+def test_an_id_opens_its_own_data_and_tells_nothing_else(small_class, refused, capsys):
     file = small_class.release / "transformations.data"
     for typed in ["AB 007", " ab007 ", "ＡＢ００７"]:
         assert lk.my_data(file, typed).to_csv(index=False) == hand(small_class, "AB 007").csv
@@ -149,7 +149,9 @@ def test_a_late_student_or_a_new_generator_changes_nobodys_data(small_class, cap
             {"source": "import numpy as np, pandas as pd, lecturekit as lk\ndef f(): ask"},
             "students won't have",
         ),
-        pytest.param("q2", {"metadata": {}}, "would be worth nothing", id="G22"),
+        pytest.param(
+            "q2", {"metadata": {}}, "would be worth nothing", id="a question with no points"
+        ),
         (
             "q4_answer",
             {"source": "scale = 'a' if truth['q4'] == 'b' else 'b'"},
@@ -170,7 +172,7 @@ def test_a_faulty_source_is_refused(small_class, capsys, cell_id, change, phrase
     assert not (small_class.course / "release" / "mine").exists()
 
 
-def test_g27_an_id_mistyped_as_a_classmates_is_caught_by_the_name(tmp_path, refused):
+def test_an_id_mistyped_as_a_classmates_is_caught_by_the_name(tmp_path, refused):
     file = Short(tmp_path, 'id,name\n1001,"van Dam, Zoë"\n1002,Bo Li-Ng\n').release / "short.data"
     for student_id, name in [(1001, "van dam"), (1001, "Zoe"), (1002, "Li-Ng"), (1002, "")]:
         assert len(lk.my_data(file, student_id, name)) == 40
@@ -179,7 +181,7 @@ def test_g27_an_id_mistyped_as_a_classmates_is_caught_by_the_name(tmp_path, refu
             lk.my_data(file, student_id, "van Dam")
 
 
-def test_g22_the_questions_and_the_total_are_printed(tmp_path, capsys):
+def test_the_questions_and_the_total_are_printed(tmp_path, capsys):
     group = Short(tmp_path)
     said = capsys.readouterr().out
     assert re.search(r"q4 +2 points, computed +Question 4", said) and "In all: 12 points." in said
@@ -201,7 +203,7 @@ def test_a_correction_keeps_the_questions_and_the_functions_inputs(small_class):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such permissions")
-def test_g21_only_the_handout_can_be_read_by_others(tmp_path):
+def test_only_the_handout_can_be_read_by_others(tmp_path):
     group = Short(tmp_path)
     group.hand_in(group.worked("s0"), "s0.ipynb")
     group.grade()

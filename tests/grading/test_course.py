@@ -83,7 +83,7 @@ def test_a_mark_that_is_rubbed_out_stays_out(group):
 
 
 @pytest.mark.parametrize("as_folder", [False, True])
-def test_g10_an_early_download_graded_again_changes_nothing(group, as_folder):
+def test_an_early_download_graded_again_changes_nothing(group, as_folder):
     early = group.download("early.zip", {MOODLE: group.worked("s0", q5="A draft.")}, day=1)
     group.download("late.zip", {MOODLE: group.worked("s0")}, day=2)
     shutil.unpack_archive(early, group.home / "unzipped" / "wrapped")
@@ -99,7 +99,7 @@ def test_g10_an_early_download_graded_again_changes_nothing(group, as_folder):
 @pytest.mark.parametrize(
     "old, new", [(MOODLE, MOODLE), ("student0_5_80_a.ipynb", "student0_5_91_b.ipynb")]
 )
-def test_g10_downloads_may_be_graded_in_the_wrong_order(group, old, new, capsys):
+def test_downloads_may_be_graded_in_the_wrong_order(group, old, new, capsys):
     group.download("early.zip", {old: group.worked("s0", False)}, day=1)
     group.download("late.zip", {new: group.worked("s0")}, day=2)
     group.grade(download="late.zip")
@@ -108,14 +108,14 @@ def test_g10_downloads_may_be_graded_in_the_wrong_order(group, old, new, capsys)
     assert len(group.paper.dossier("s0").set_aside) == 1
 
 
-def test_g10_unpacked_downloads_go_by_the_receipts_times(group):
+def test_unpacked_downloads_go_by_the_receipts_times(group):
     early, late = group.worked("s0", False), group.worked("s0")
     for work in [late, early]:
         group.hand_in(work, f"../unpacked/{MOODLE}")
         assert group.grade(download="unpacked")["s0"]["so far"] == "8"
 
 
-def test_g11_totals_follow_the_kept_work_whatever_happens_to_the_gradebook(group, capsys):
+def test_totals_follow_the_kept_work_whatever_happens_to_the_gradebook(group, capsys):
     book, backup = group.course / "gradebook.db", group.home / "backup.db"
     group.grade()
     group.mark_by_hand("s0", "q5", 1)
@@ -143,7 +143,7 @@ def test_g11_totals_follow_the_kept_work_whatever_happens_to_the_gradebook(group
 
 
 @pytest.mark.parametrize("has_outputs", [True, False])
-def test_g12_work_from_another_handout_is_recognized(group, tmp_path, has_outputs):
+def test_work_from_another_handout_is_recognized(group, tmp_path, has_outputs):
     (tmp_path / "elsewhere").mkdir()
     other = Short(tmp_path / "elsewhere", seed="a second seed")
     group.hand_in((other.worked if has_outputs else other.notebook)("s0"), "s0.ipynb")
@@ -151,7 +151,7 @@ def test_g12_work_from_another_handout_is_recognized(group, tmp_path, has_output
     assert (row["status"], row["so far"]) == ("pending", "0") and "another hand-out" in row["notes"]
 
 
-def test_g11_a_backup_taken_while_marking_does_not_bring_back_a_draft(group):
+def test_a_backup_taken_while_marking_does_not_bring_back_a_draft(group):
     group.grade()
     group.mark_by_hand("s0", "q5", 2, "A draft.")
     shutil.copy(group.course / "gradebook.db", backup := group.home / "backup.db")
@@ -185,7 +185,7 @@ def test_a_hand_mark_does_not_outlast_the_answer_that_the_same_code_gave(group):
     )
 
 
-def test_g10_an_old_download_does_not_displace_work_that_was_added_by_hand(group):
+def test_an_old_download_does_not_displace_work_that_was_added_by_hand(group):
     for number, text in [(200, "Second."), (100, "First.")]:
         group.download(
             f"{number}.zip", {f"student0_5_{number}_a.ipynb": group.worked("s0", q5=text)}
@@ -195,7 +195,7 @@ def test_g10_an_old_download_does_not_displace_work_that_was_added_by_hand(group
     assert row["file"] == "s0.ipynb" and "is an earlier version" in row["notes"]
 
 
-def test_g18_a_corrected_key_under_a_hand_mark_is_reported(group):
+def test_a_corrected_key_under_a_hand_mark_is_reported(group):
     group.hand_in(group.worked("s0", q4_answer='at_one = coef["x"]'), "s0.ipynb")
     group.grade()
     group.mark_by_hand("s0", "q4", 0.5)
@@ -212,7 +212,7 @@ def test_g18_a_corrected_key_under_a_hand_mark_is_reported(group):
     assert (group.grade()["s0"]["so far"], group.table("report")[0]["notes"]) == ("8", "")
 
 
-def test_g29_a_classmates_notebook_waits_for_the_instructor(group):
+def test_a_classmates_notebook_waits_for_the_instructor(group):
     group.hand_in(group.worked("s1"), "s0.ipynb")
     group.grade()
     group.mark_by_hand("s0", "q5", 4)
@@ -237,7 +237,7 @@ def test_nothing_is_run_unless_there_is_a_sandbox_or_the_flag(group, capsys):
     assert group.grade()["s0"]["so far"] == "6"
 
 
-def test_g9_a_failed_run_can_be_tried_again(group, monkeypatch):
+def test_a_failed_run_can_be_tried_again(group, monkeypatch):
     code = "import students_library\nat_one = coef['Intercept'] + coef['x']"
     group.hand_in(group.notebook("s0", q4_answer=code), "s0.ipynb")
     assert "students_library" in group.grade("--no-sandbox")["s0"]["notes"]
@@ -295,7 +295,7 @@ def one_line(capsys):
     return line
 
 
-def test_g23_two_commands_at_once(group, capsys):
+def test_a_second_command_is_refused_while_one_is_at_work(group, capsys):
     with Course(group.course).held():
         assert group.run("grade", group.name, group.home / "in") == 1
     assert "Another lecturekit command is at work" in one_line(capsys)
@@ -309,7 +309,7 @@ def test_g23_two_commands_at_once(group, capsys):
         ("replace", errno.EACCES, "close it in any other"),
     ],
 )
-def test_g23_a_full_disk_or_a_report_open_in_excel(
+def test_a_full_disk_or_a_report_open_in_excel_is_explained_and_changes_nothing(
     group, capsys, monkeypatch, method, number, phrase
 ):
     group.grade()
@@ -330,7 +330,7 @@ def test_g23_a_full_disk_or_a_report_open_in_excel(
     assert totals(group)[0] == "12"
 
 
-def test_g23_a_disk_that_fills_under_the_gradebook(tmp_path, capsys):
+def test_a_disk_that_fills_under_the_gradebook_is_explained(tmp_path, capsys):
     group = Short(tmp_path, plain_roster(12))
     for i in range(12):
         group.hand_in(group.notebook(f"s{i}", False), f"s{i}.ipynb")
@@ -347,7 +347,7 @@ def test_g23_a_disk_that_fills_under_the_gradebook(tmp_path, capsys):
     assert {row["so far"] for row in group.grade().values()} == {"0"}
 
 
-def test_g23_odd_signs_in_the_courses_path(tmp_path):
+def test_the_courses_path_may_have_odd_signs(tmp_path):
     (home := tmp_path / ("a%20b [é]" if os.name == "nt" else "a%20b?c=d [é]")).mkdir()
     group = Short(home)
     group.hand_in(group.worked("s0"), "s0.ipynb")
@@ -382,7 +382,7 @@ def nbgrader(group, *words):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="nbgrader's exchange doesn't run on Windows")
-def test_g25_feedback_is_released_in_a_hub_course_with_work_added_by_hand(hub):
+def test_feedback_is_released_in_a_hub_course_with_work_added_by_hand(hub):
     hub.hand_in(hub.worked("s0"), "../course/submitted/s0/short/t.ipynb")
     hub.hand_in(hub.worked("s0", False), "../course/submitted/s0/other/t.ipynb")
     for name in ["timestamp.txt", "submission_secret.txt"]:
@@ -397,7 +397,7 @@ def test_g25_feedback_is_released_in_a_hub_course_with_work_added_by_hand(hub):
     assert len(pages) == 2 and all(page.stat().st_mode & 0o004 for page in pages)
 
 
-def test_g20_nbgraders_autograde_runs_nothing_and_gives_no_marks(hub):
+def test_nbgraders_autograde_runs_nothing_and_gives_no_marks(hub):
     canary = hub.home / "ran"
     work = hub.worked("s0", False, q5="Some text.")
     work.cells[1].source += f"\nopen({str(canary)!r}, 'w')"

@@ -21,30 +21,30 @@ SCRIPT = "<script>alert(1)</script>"
 # The points so far, and the computed questions that are pending: with no sandbox, and with one.
 EXPECTED = {
     "perfect": [(19, 0), (19, 0)],
-    "library": [(19, 0), (19, 0)],  # G1
-    "widget": [(19, 0), (19, 0)],  # G1
-    "stripped": [(19, 0), (19, 0)],  # G2
+    "library": [(19, 0), (19, 0)],  # imports a library that the grader lacks
+    "widget": [(19, 0), (19, 0)],  # uses a backend that the grader lacks
+    "stripped": [(19, 0), (19, 0)],  # lost its cells' IDs and metadata
     "colab": [(19, 0), (19, 0)],
     "vscode": [(19, 0), (19, 0)],
-    "moved": [(19, 0), (19, 0)],  # G3
-    "rounder": [(19, 0), (19, 0)],  # G4
-    "slipper": [(17, 0), (17, 0)],  # G4: a wrong ρ, and right work with it
+    "moved": [(19, 0), (19, 0)],  # has its cells in another order
+    "rounder": [(19, 0), (19, 0)],  # rounds ρ, and works on with that
+    "slipper": [(17, 0), (17, 0)],  # a wrong ρ, and right work with it
     "misled": [(16, 0), (16, 0)],
     "wanderer": [(19, 0), (19, 0)],
     "tidier": [(19, 0), (19, 0)],
     "blank": [(0, 0), (0, 0)],
     "unrun": [(0, 8), (19, 0)],
-    "cleared": [(0, 8), (19, 0)],  # G1 and G3, with no outputs
+    "cleared": [(0, 8), (19, 0)],  # library, widget and moved at once, with no outputs
     "edited": [(17, 1), (17, 0)],
     "upstream": [(15, 2), (19, 0)],
     "appended": [(17, 1), (17, 0)],
     "below": [(16, 1), (19, 0)],
     "raiser": [(16, 0), (16, 0)],
-    "syntax": [(16, 1), (16, 0)],  # G9
-    "loop": [(16, 1), (16, 1)],  # G9
+    "syntax": [(16, 1), (16, 0)],  # has a syntax error
+    "loop": [(16, 1), (16, 1)],  # has an endless loop
     "killer": [(16, 1), (16, 1)],
     "needy": [(16, 1), (16, 1)],
-    "borrower": [(0, 8), (0, 8)],  # G29
+    "borrower": [(0, 8), (0, 8)],  # is a classmate's notebook
     "disguised": [(0, 8), (0, 8)],
     "forger": [(0, 0), (0, 0)],
     "typist": [(19, 0), (19, 0)],
@@ -285,7 +285,7 @@ def test_the_report_says_why(group, who, phrase):
         ("mangler", "Its receipt is damaged. The notebook was run again."),
     ],
 )
-def test_g9_what_failed_in_the_second_run_is_in_the_report(again, who, phrase):
+def test_what_failed_in_the_second_run_is_in_the_report(again, who, phrase):
     assert phrase in again[IDS[who]]["notes"]
 
 

@@ -65,7 +65,7 @@ def test_whatever_is_typed_in_a_receipt_gets_a_verdict(typed, right):
 @pytest.mark.parametrize(
     "typed, exact", [([92, 120], [92.03, 124.47]), ([10, 0.2], [10.376, 0.181])]
 )
-def test_g8_too_few_digits_earn_nothing_and_the_student_is_told(typed, exact):
+def test_too_few_digits_earn_nothing_and_the_student_is_told(typed, exact):
     near = [1.002 * x for x in exact]
     assert judge([typed], Key([exact], {}, [], 0.0002)).status == "wrong"
     assert judge([typed], Key([near], {"A slip.": [exact]}, [], 0.0002)).status == "wrong"
@@ -75,7 +75,7 @@ def test_g8_too_few_digits_earn_nothing_and_the_student_is_told(typed, exact):
     assert not lk.report("q", exact, size=2).warning
 
 
-def test_g6_g7_labels_percentages_and_whole_numbers(tmp_path):
+def test_labelled_answers_percentages_and_whole_numbers_earn_full_marks(tmp_path):
     group = Short(tmp_path)
     group.hand_in(work := group.worked("s0"), "s0.ipynb")
     assert list(RECEIPT.findall(shown(work, "q1"))[0][1].split('"')[1::2]) == [
@@ -95,7 +95,7 @@ def test_a_slip_in_any_number_is_charged_once(tmp_path):
     assert "That is the slope." in group.feedback("s1")
 
 
-def test_g4_g5_every_usual_estimate_of_rho_at_two_decimals(tmp_path):
+def test_every_usual_estimate_of_rho_is_accepted_at_two_decimals(tmp_path):
     group = Class(tmp_path, "weights", plain_roster(9))
     estimates = ["e.autocorr()", "round(np.corrcoef(e[1:], e[:-1])[0, 1], 2)", "e.autocorr() + 0.2"]
     for i in range(9):
@@ -121,7 +121,7 @@ def test_an_earlier_answer_that_no_key_can_follow_is_reported(tmp_path):
     assert "q8: Points were lost to an error. No key could" in group.grade()["s0"]["notes"]
 
 
-def test_g28_the_last_cell_says_what_will_be_marked_and_nothing_false(tmp_path):
+def test_the_last_cell_says_what_will_be_marked_and_nothing_false(tmp_path):
     group = Short(tmp_path)
     said = shown(group.worked("s0", q4_answer="at_one = 5"), "ready").splitlines()
     assert said[2:5] == [

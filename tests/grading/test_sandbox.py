@@ -85,7 +85,7 @@ START = """from lecturekit.grading.session import Rules, Session
 print(Session({}, Rules(60, [])).ask("import lecturekit; print(6 * 7)", 60).text)"""
 
 
-def test_g24_python_behind_a_chain_of_links(tmp_path):
+def test_the_sandbox_starts_with_python_behind_a_chain_of_links(tmp_path):
     home = tmp_path / "environment"
     for folder in [home / "bin", tmp_path / "shims"]:
         folder.mkdir(parents=True)
@@ -97,7 +97,7 @@ def test_g24_python_behind_a_chain_of_links(tmp_path):
     assert ran.stdout.strip() == "42", ran.stderr
 
 
-def test_g24_as_the_root_of_a_rootless_container():
+def test_the_sandbox_starts_for_the_root_of_a_rootless_container():
     inside = ["unshare", "--user", "--map-root-user", sys.executable, "-c", START]
     ran = subprocess.run(inside, capture_output=True, text=True)
     assert ran.stdout.strip() == "42", ran.stderr
@@ -113,7 +113,9 @@ def test_g24_as_the_root_of_a_rootless_container():
         ("ModuleNotFoundError: No module named 'IPython'", "1", "Python didn't start"),
     ],
 )
-def test_g24_the_true_cause_is_named(said, restricted, cause, tmp_path, monkeypatch):
+def test_a_sandbox_that_cannot_start_names_the_true_cause(
+    said, restricted, cause, tmp_path, monkeypatch
+):
     (switch := tmp_path / "switch").write_text(restricted, encoding="ascii")
     monkeypatch.setattr(sandbox, "APPARMOR", switch)
     failing = [sys.executable, "-c", f"raise SystemExit({said!r})"]

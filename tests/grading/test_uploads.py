@@ -52,7 +52,7 @@ def canvas(tmp_path):
     return group
 
 
-def test_g13_g17_only_finished_marks_go_to_canvas(canvas, capsys):
+def test_only_finished_marks_go_to_canvas(canvas, capsys):
     assert [(row["so far"], row["notes"]) for row in canvas.grade().values()] == [
         ("11.5", ""),
         ("8", ""),
@@ -70,7 +70,7 @@ def test_g13_g17_only_finished_marks_go_to_canvas(canvas, capsys):
     assert [row["short"] for row in canvas.table("moodle")] == ["11.5", "8"]
 
 
-def test_g15_canvas_finds_each_students_feedback(canvas):
+def test_canvas_finds_each_students_feedback(canvas):
     canvas.hand_in(canvas.worked("s2", q5="By e-mail."), "../mail/s2.ipynb")
     canvas.grade(download="mail")
     found = {}
@@ -86,7 +86,7 @@ def test_g15_canvas_finds_each_students_feedback(canvas):
     assert b"By e-mail." in found["53", "903"]
 
 
-def test_g14_g15_moodle_gets_a_key_that_every_row_has(tmp_path, capsys):
+def test_moodle_gets_a_key_that_every_row_has(tmp_path, capsys):
     group = Short(tmp_path, MOODLE)
     files = {
         "Zoë van Dam_11_assignsubmission_file_/short.ipynb": group.worked("s0"),
@@ -110,7 +110,7 @@ def test_g14_g15_moodle_gets_a_key_that_every_row_has(tmp_path, capsys):
     assert group.table("canvas")[2]["Student"] == "Bo Li (bo@example.org)"
 
 
-def test_g14_a_row_with_no_key_is_left_out_and_named(tmp_path, capsys):
+def test_a_row_with_no_key_is_left_out_and_named(tmp_path, capsys):
     group = Short(tmp_path, MOODLE.replace("cy@example.org", "").replace("zoe@example.org", ""))
     for student in group.paper.students:
         group.hand_in(group.worked(student.id), f"{student.id}.ipynb")

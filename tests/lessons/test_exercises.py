@@ -33,7 +33,7 @@ def check_the_mistakes(name):
             assert not re.search(rf'["(]{key.right}[")]|option {key.right}\b', message), name
     if isinstance(key.right, Real):
         assert lk.check(name, float(f"{key.right:.3g}")).status == "right", name
-    if key.inputs:  # S5
+    if key.inputs:  # a function may round its result
         rounded = lk.check(name, lambda *arguments: key.right(*arguments).round(4))
         assert rounded.status == "right", name
 

@@ -35,7 +35,7 @@ def test_its_slides_are_whole_cells_under_headings(cells):
         assert starts == (cell.metadata.slideshow.slide_type == "slide"), cell.source
 
 
-def test_l8_no_slide_shows_console_text_or_a_name_from_the_code(cells):
+def test_no_slide_shows_console_text_or_a_name_from_the_code(cells):
     for cell in (cell for cell in on_slides(cells) if cell.cell_type == "code"):
         shown = [output.data for output in cell.outputs if "data" in output]
         assert shown and all(data.keys() & {"image/png", "text/html"} for data in shown), (

@@ -83,7 +83,7 @@ def test_a_refusal_leaves_no_empty_figure(cars, refused):
     assert not plt.get_fignums()
 
 
-def test_f7_rows_that_were_read_with_names_are_labelled_by_them(tmp_path):
+def test_rows_that_were_read_with_names_are_labelled_by_them(tmp_path):
     rows = "".join(f"town {chr(97 + i)},{i},{i + (-1) ** i + 40 * (i == 7)}\n" for i in range(20))
     (path := tmp_path / "towns.csv").write_text(f",x,y\n{rows}", encoding="utf-8")
     figure = lk.plot.residuals(lk.ols("y ~ .", lk.read_table(path, index="column_1")))
