@@ -1,5 +1,9 @@
 from . import explore as explore
 from . import plot as plot
+from .assignment.data_file import my_data as my_data
+from .assignment.report import ready as ready
+from .assignment.report import report as report
+from .assignment.variants import vary as vary
 from .diagnosis.checkup import checkup as checkup
 from .errors import LecturekitError as LecturekitError
 from .exercises.check import check as check
@@ -8,10 +12,6 @@ from .exercises.check import hint as hint
 from .exercises.check import solution as solution
 from .exercises.practice.widget import practice as practice
 from .exercises.progress import progress as progress
-from .exercises.report import ready as ready
-from .exercises.report import report as report
-from .exercises.sealed import my_data as my_data
-from .exercises.variants import vary as vary
 from .models.bootstrap import Bootstrap as Bootstrap
 from .models.bootstrap import bootstrap as bootstrap
 from .models.boxcox import Profile as Profile

@@ -19,7 +19,7 @@ OPTION = re.compile(r"(?m)^[-*] +\*\*([a-f])\.")
 PERSONAL = r"\blk\.(hint|solution|progress|practice)\("
 
 
-def on_paper(notebook: NotebookNode, folder: Path, solutions: bool, live: bool) -> NotebookNode:
+def for_page(notebook: NotebookNode, folder: Path, solutions: bool, live: bool) -> NotebookNode:
     """Without keys, blanks and anyone's own answers. If not `live`, no key is run."""
     kept, question = [], ""
     own_keys = OWN_KEY.findall("".join(map(code_of, notebook.cells)))
@@ -52,7 +52,7 @@ def code_of(cell: NotebookNode) -> str:
 
 
 def answer_cells(
-    entry: keyfile.Entry, options: str, solutions: bool, live: bool
+    entry: keyfile.KeyText, options: str, solutions: bool, live: bool
 ) -> list[NotebookNode]:
     table = table_for(keyfile.key_of(entry), options) if live else None
     about = {"name": entry.name, "table": table and as_text(table)}

@@ -25,7 +25,7 @@ from ..exercises.progress import SIGNS
 from ..explore.frame import EXPLORE
 from ..stills import FRAMES, is_explorer
 from . import workspace
-from .exercises import as_text, checked_on, on_paper
+from .exercises import as_text, checked_on, for_page
 from .running import has_slides, run
 
 Notebooks = dict[str, NotebookNode]  # by the name of each one's page
@@ -49,7 +49,7 @@ def write_pages(folder: Path, target: Path, solutions: bool, live: bool = True) 
     if not lessons:
         raise LecturekitError(f"{folder} has no lessons. Name the folder that `start` made.")
     pages = {
-        f"{path.stem}.html": on_paper(workspace.read(path), folder, solutions, live)
+        f"{path.stem}.html": for_page(workspace.read(path), folder, solutions, live)
         for path in lessons
     }
     decks = {name: deepcopy(page) for name, page in pages.items() if has_slides(page)}

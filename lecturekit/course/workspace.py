@@ -17,7 +17,7 @@ FIRST_LESSON = "00_start_here.ipynb"
 
 
 @dataclass
-class Record:
+class CopiedFiles:
     """Each file as it was copied. That tells a newer lesson from a student's own changes."""
 
     copied: dict[str, str]  # the SHA-256 of its bytes
@@ -42,7 +42,9 @@ class Record:
 
 
 @dataclass
-class Report:
+class FillReport:
+    """What `fill` did, and what it left alone."""
+
     added: list[str] = field(default_factory=list)
     updated: list[str] = field(default_factory=list)
     outdated: dict[str, str] = field(default_factory=dict)  # and the file whose work holds it back
@@ -60,9 +62,9 @@ def course_files() -> dict[str, bytes]:
     return found
 
 
-def fill(folder: Path) -> Report:
+def fill(folder: Path) -> FillReport:
     """Add what the folder lacks, renew what has no work in it, and report what else differs."""
-    record, report, course = read_record(folder / RECORD), Report(), course_files()
+    record, report, course = read_record(folder / RECORD), FillReport(), course_files()
     worked_on = {name for name in course if record.has_work(folder / name, name)}
     for name, content in course.items():
         path = folder / name
@@ -83,7 +85,7 @@ def fill(folder: Path) -> Report:
             write(path, content)
             report.updated.append(name)
         record.note(name, content)
-    record.format = Record.format
+    record.format = CopiedFiles.format
     write(folder / RECORD, msgspec.json.format(msgspec.json.encode(record), indent=1))
     return report
 
@@ -156,11 +158,11 @@ def read(path: Path) -> nbformat.NotebookNode:
         ) from None
 
 
-def read_record(path: Path) -> Record:
+def read_record(path: Path) -> CopiedFiles:
     if not path.exists():
-        return Record({})
+        return CopiedFiles({})
     try:
-        return msgspec.json.decode(path.read_bytes(), type=Record)
+        return msgspec.json.decode(path.read_bytes(), type=CopiedFiles)
     except (ValueError, msgspec.DecodeError):
         raise LecturekitError(
             f"{path} is damaged. It only notes which version of each lesson you have, "

@@ -1,1 +1,1 @@
-"""Self-checks, progress, practice, and a student's side of an assignment."""
+"""Self-checks, progress and practice."""

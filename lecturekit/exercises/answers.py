@@ -40,12 +40,20 @@ class WrongForm(Exception):
     """The answer isn't the kind of thing that was asked for. The message says what was."""
 
 
+class NotFinite(WrongForm):
+    """It holds a missing or infinite value, which a receipt can't."""
+
+
 def is_blank(answer: Any) -> bool:
     if isinstance(answer, dict):
         answer = list(answer.values())
     if isinstance(answer, list | tuple | set):
         return not answer or any(map(is_blank, answer))
     return answer is None or answer is ... or (isinstance(answer, str) and not answer.strip(". "))
+
+
+def labelled(answer: Any) -> Any:
+    return pd.Series(answer) if isinstance(answer, dict) else answer
 
 
 def match(answer: Any, reference: Any, allowance: Allowance) -> Match:

@@ -140,7 +140,7 @@ def check(name: str, answer: Any = ..., *more: Any) -> Feedback:
     return Feedback(name, status, message, " ".join(notes).strip())
 
 
-def offer(entry: keyfile.Entry, status: str) -> str:
+def offer(entry: keyfile.KeyText, status: str) -> str:
     hint, solution = f'lk.hint("{entry.name}")', f'lk.solution("{entry.name}")'
     if status == "right":
         return f"To see our way, and what the answer means, run {solution}."
@@ -195,7 +195,7 @@ def solution(name: str) -> Help:
     return Help(f"Solution to exercise {entry.name}", entry.solution)
 
 
-def entry_for(name: str, folder: Path | None) -> keyfile.Entry:
+def entry_for(name: str, folder: Path | None) -> keyfile.KeyText:
     if name in KEYS:
         raise LecturekitError(
             f"This notebook sets its own key for exercise {name}, so look there for any help."

@@ -15,11 +15,10 @@ from numbers import Real
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from ..errors import LecturekitError
+from .answers import labelled
 from .folder import KEYS_FOLDER, course_folder
-from .key import NEAR_MISS, Key
+from .key import Key
 
 EXERCISE = re.compile(r"(?im)^#+ +Exercise +(\w+\.\w+)\b.*$")
 PART = re.compile(r"(?m)^##+ +(\w+).*$")
@@ -31,7 +30,7 @@ MEND = "If you didn't mean to change that file, delete it and run `lecturekit st
 
 
 @dataclass(frozen=True, repr=False)
-class Entry:
+class KeyText:
     """What the file says of one exercise."""
 
     name: str
@@ -42,12 +41,12 @@ class Entry:
     check: str
 
 
-def find(name: str, folder: Path | None) -> Entry | None:
+def find(name: str, folder: Path | None) -> KeyText | None:
     lesson = re.fullmatch(r"(\w{1,60})\.\w+", name)
     return of_lesson(lesson[1], folder).get(name) if lesson else None
 
 
-def of_lesson(number: str, folder: Path | None) -> dict[str, Entry]:
+def of_lesson(number: str, folder: Path | None) -> dict[str, KeyText]:
     """Lesson 8's are in the working folder's keys/08.md or, failing that file, in the course's."""
     for home in filter(None, [folder, course_folder()]):
         if (path := home / KEYS_FOLDER / f"{number.zfill(2)}.md").is_file():
@@ -55,7 +54,7 @@ def of_lesson(number: str, folder: Path | None) -> dict[str, Entry]:
     return {}
 
 
-def read(path: Path) -> dict[str, Entry]:
+def read(path: Path) -> dict[str, KeyText]:
     try:
         top, *rest = EXERCISE.split(path.read_text("utf-8-sig"))
     except UnicodeError:
@@ -75,12 +74,12 @@ def read(path: Path) -> dict[str, Entry]:
                 f"In {path}, exercise {name} has the headings {', '.join(parts[::2])}. "
                 "It may have Hint, Solution and Check, once each."
             )
-        entries[name] = Entry(name, path, top + given, *(said.get(head, "") for head in PARTS))
+        entries[name] = KeyText(name, path, top + given, *(said.get(head, "") for head in PARTS))
     return entries
 
 
 @lru_cache(maxsize=200)  # by the entry's text, so an edit counts at once
-def key_of(entry: Entry) -> Key:
+def key_of(entry: KeyText) -> Key:
     """Run the solution for the right answer, and then work out each mistake's."""
     namespace: dict[str, Any] = {}
     with chdir(entry.path.parents[1]), redirect_stdout(StringIO()):
@@ -101,8 +100,9 @@ def key_of(entry: Entry) -> Key:
                 raise ValueError("each mistake must begin with its value, between backticks")
             mistakes = {" ".join(said.split()): labelled(eval(x, namespace)) for x, said in listed}
             key = Key(right, mistakes, **{o: namespace[o] for o in OPTIONS if o in namespace})
-            if (verdict := key.judge(right))[0] != "right":
-                why = "A mistake gives it too" if verdict[1] == NEAR_MISS else verdict[1]
+            status, message = key.compare(right)
+            if status != "right":
+                why = "A mistake gives it too" if status == "near miss" else message
                 raise ValueError(f"the solution's own answer is refused. {why}")
     return key
 
@@ -131,12 +131,8 @@ def split_solution(code: str, name: str) -> tuple[str, str]:
     raise ValueError(f'its code must end with a line that calls lk.check("{name}", ...)')
 
 
-def labelled(answer: Any) -> Any:
-    return pd.Series(answer) if isinstance(answer, dict) else answer
-
-
 @contextmanager
-def blamed(entry: Entry, part: str) -> Iterator[None]:
+def blamed(entry: KeyText, part: str) -> Iterator[None]:
     """With no traceback, which would show the answer."""
     try:
         yield

@@ -6,7 +6,7 @@ from numbers import Real
 from typing import Any
 
 from .answers import COMMA, EXACT, TYPED, WITH_COMMA, per_cent
-from .key import NEARLY, Key, Verdict
+from .key import NEARLY, Key, Outcome
 
 
 def table_for(key: Key, options: str) -> dict[str, Any] | None:
@@ -31,7 +31,7 @@ def number_table(key: Key) -> dict[str, Any]:
     ends = [edges[0] - reach, *edges, edges[-1] + reach]
     between = [key.judge(a + (b - a) / math.e) for a, b in zip(ends, ends[1:], strict=False)]
 
-    def usual(value: float) -> Verdict:
+    def usual(value: float) -> Outcome:
         return between[sum(edge < value for edge in edges)]
 
     rounded = {0.0, *(float(f"{edge:.12g}") for edge in edges)}

@@ -21,13 +21,11 @@ from matplotlib.figure import Figure
 from ..errors import LecturekitError
 from ..plot.style import DPI, describe, styled
 from ..stills import FOR_PAGE, FRAMES
-from .controls import Stops, look, menu, slider, steps, stops_of, tick
+from .controls import Stops, stops_of
 from .hands import Drag, Names, Pick, pixels_along
 from .marks import whole
 from .page import every_frame
 from .scene import Scene
-
-__all__ = ["Explorer", "Update", "look", "menu", "number", "slider", "steps", "tick"]
 
 # Given the controls' values by name, moves the animated artists and says what they now show.
 Update = Callable[..., str]

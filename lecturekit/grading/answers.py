@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from nbgrader.utils import is_solution
 
+from ..assignment.data_file import Form, StudentData
+from ..assignment.history import cell_digest, names_set
+from ..assignment.receipt import UNANSWERED, Receipt, read_receipt
 from ..exercises.answers import WrongForm
-from ..exercises.history import cell_digest, names_set
-from ..exercises.receipt import UNANSWERED, Receipt, read_receipt
-from ..exercises.sealed import Entry, Form
+from .assignment import Assignment
 from .notebook import Cell
-from .paper import Paper
 from .source import Question
 
 MISSING, STALE = "It has no receipt.", "Its receipt is older than its code."
@@ -24,13 +24,13 @@ class Answer:
     is_damaged: bool = False
 
 
-class Script:
+class SubmittedCode:
     """A notebook's code cells, and the receipts under them."""
 
-    def __init__(self, cells: list[Cell], paper: Paper) -> None:
-        self.paper, self.code = paper, [cell for cell in cells if cell.is_code]
+    def __init__(self, cells: list[Cell], assignment: Assignment) -> None:
+        self.assignment, self.code = assignment, [cell for cell in cells if cell.is_code]
         self.digests = [cell_digest(cell.source) for cell in self.code]
-        own = ["" if cell.source in paper.given else cell.source for cell in self.code]
+        own = ["" if cell.source in assignment.given else cell.source for cell in self.code]
         self.sets = [names_set(source) for source in own]
         self.words = set(re.findall(r"\w+", " ".join(own)))
         self.receipts: list[tuple[int, Receipt]] = []  # with their places, the latest last
@@ -43,7 +43,7 @@ class Script:
                     self.damage[question] = str(problem)
         self.receipts.sort(key=lambda placed: placed[1].made)
 
-    def answer(self, question: Question, entry: Entry) -> Answer:
+    def answer(self, question: Question, entry: StudentData) -> Answer:
         own = [
             (at, receipt)
             for at, receipt in self.receipts

@@ -10,8 +10,8 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 from zipfile import BadZipFile, ZipFile
 
+from ..assignment.data_file import bare, plain_id
 from ..errors import LecturekitError, listing
-from ..exercises.sealed import bare, plain_id
 from .notebook import MAX_BYTES, Unusable
 from .records import Student
 

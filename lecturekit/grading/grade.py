@@ -11,11 +11,11 @@ from threadpoolctl import threadpool_limits
 from ..course.workspace import write
 from ..errors import LecturekitError, check_choice
 from . import marking
+from .assignment import Assignment
 from .course import Course
 from .gradebook import exchange_marks
 from .intake import take_in
 from .marking import Reading
-from .paper import Paper
 from .progress import show_progress
 from .records import Student
 from .reports import write_reports
@@ -39,68 +39,72 @@ def grade(
     regrade: Collection[str] = (),
 ) -> None:
     with course.held(), threadpool_limits(1):
-        paper = Paper.open(course, name)
+        assignment = Assignment.open(course, name)
         for student_id in [*accept, *regrade]:
-            check_choice("student", student_id, [student.id for student in paper.students])
-        upgrade(paper)
-        exchange_marks(paper)
+            check_choice("student", student_id, [student.id for student in assignment.students])
+        upgrade(assignment)
+        exchange_marks(assignment)
         if download:
-            take_in(paper, download)
-        settle(paper, accept)
-        due = [s for s in paper.students if s.id in regrade or is_due(paper, s, rules)]
-        lacking = mark_from_receipts(paper, due)
-        mark_by_running(paper, lacking, rules)
-        exchange_marks(paper)
-        write_reports(paper)
+            take_in(assignment, download)
+        settle(assignment, accept)
+        due = [s for s in assignment.students if s.id in regrade or is_due(assignment, s, rules)]
+        lacking = mark_from_receipts(assignment, due)
+        mark_by_running(assignment, lacking, rules)
+        exchange_marks(assignment)
+        write_reports(assignment)
 
 
 def refresh(course: Course, report: bool) -> None:
     """Bring every assignment's hand marks and gradebook into line with each other."""
     with course.held():
         for name in course.assignments():
-            paper = Paper.open(course, name)
-            upgrade(paper)
-            exchange_marks(paper)
+            assignment = Assignment.open(course, name)
+            upgrade(assignment)
+            exchange_marks(assignment)
             if report:
-                write_reports(paper)
+                write_reports(assignment)
 
 
-def settle(paper: Paper, accept: Collection[str]) -> None:
+def settle(assignment: Assignment, accept: Collection[str]) -> None:
     for student_id in accept:
-        dossier = paper.dossier(student_id)
-        if not dossier.submissions:
+        record = assignment.record(student_id)
+        if not record.submissions:
             raise LecturekitError(f"{student_id} has handed in nothing to accept.")
-        dossier.accepted.append(dossier.submissions[-1].digest)
-        paper.save_dossier(student_id, dossier)
+        record.accepted.append(record.submissions[-1].digest)
+        assignment.save_record(student_id, record)
 
 
-def is_due(paper: Paper, student: Student, rules: Rules) -> bool:
-    dossier = paper.dossier(student.id)
-    if not (result := paper.current_result(student.id, dossier)):
-        return bool(dossier.submissions)
+def is_due(assignment: Assignment, student: Student, rules: Rules) -> bool:
+    record = assignment.record(student.id)
+    if not (result := assignment.current_result(student.id, record)):
+        return bool(record.submissions)
     has_more_time = 0 < result.stopped_at < rules.timeout
-    return result.needs_sandbox or has_more_time or not paper.marker_notebook(student.id).exists()
+    return (
+        result.needs_sandbox or has_more_time or not assignment.marker_notebook(student.id).exists()
+    )
 
 
-def mark_from_receipts(paper: Paper, students: list[Student]) -> list[Reading]:
+def mark_from_receipts(assignment: Assignment, students: list[Student]) -> list[Reading]:
     """Return the notebooks that can't be marked so."""
     print(f"New or changed: {len(students)}.")
     lacking = []
     for student in show_progress(students, "Marking", len(students)):
-        reading = marking.read(paper, student, paper.dossier(student.id))
+        reading = marking.read(assignment, student, assignment.record(student.id))
         if reading.needs_rerun:
             lacking.append(reading)
         else:
-            enter(paper, reading, None, 0)
+            enter(assignment, reading, None, 0)
     return lacking
 
 
-def mark_by_running(paper: Paper, readings: list[Reading], rules: Rules) -> None:
+def mark_by_running(assignment: Assignment, readings: list[Reading], rules: Rules) -> None:
     reasons: set[str] = set()
 
     def run(reading: Reading) -> tuple[Reading, Rerun | None]:
         try:
-            return reading, rerun(paper, reading.cells, reading.student.id, reading.entry, rules)
+            return reading, rerun(
+                assignment, reading.cells, reading.student.id, reading.entry, rules
+            )
         except NoSandbox as reason:
             reasons.add(str(reason))
             return reading, None
@@ -109,7 +113,7 @@ def mark_by_running(paper: Paper, readings: list[Reading], rules: Rules) -> None
         try:
             jobs = as_completed(pool.submit(run, reading) for reading in readings)
             for job in show_progress(jobs, "Lacking receipts", len(readings)):
-                enter(paper, *job.result(), rules.timeout)
+                enter(assignment, *job.result(), rules.timeout)
         finally:  # on Ctrl+C, what has been entered stays, and nothing more is started
             rules.stop.set()
             pool.shutdown(cancel_futures=True)
@@ -117,13 +121,15 @@ def mark_by_running(paper: Paper, readings: list[Reading], rules: Rules) -> None
         print(f"Notebooks that couldn't be run: {len(readings)}. {min(reasons)} {WAYS_ON}")
 
 
-def enter(paper: Paper, reading: Reading, second_run: Rerun | None, timeout: float) -> None:
-    result = marking.mark(paper, reading, second_run, timeout)
+def enter(
+    assignment: Assignment, reading: Reading, second_run: Rerun | None, timeout: float
+) -> None:
+    result = marking.mark(assignment, reading, second_run, timeout)
     has_outputs = any(cell.output.text or cell.output.pictures for cell in reading.cells)
     cells = second_run.cells if second_run and not has_outputs else reading.cells
-    notebook = for_marker(paper, cells, reading.hand, result)
-    write(paper.marker_notebook(reading.student.id), json.dumps(notebook).encode())
-    paper.save_result(reading.student.id, result)
+    notebook = for_marker(assignment, cells, reading.dealt, result)
+    write(assignment.marker_notebook(reading.student.id), json.dumps(notebook).encode())
+    assignment.save_result(reading.student.id, result)
 
 
 def cores() -> int:

@@ -20,9 +20,9 @@ from nbgrader.preprocessors import SaveCells
 from nbgrader.utils import is_solution
 
 from ..errors import LecturekitError
+from .assignment import Assignment
 from .course import Course
-from .paper import Paper
-from .records import Dossier, HandMark, Result, Verdict
+from .records import ComputedMarks, HandMark, StudentRecord, Verdict
 from .source import grade_id
 from .totals import Box, computed_score, in_force, work_digests
 
@@ -50,7 +50,7 @@ class Shown:
 
     work: dict[str, str]
     verdicts: dict[str, Verdict]
-    known: int = 0  # how many of the dossier's hand marks had been given by then
+    known: int = 0  # how many of the record's hand marks had been given by then
     boxes: list[tuple[Box, Content]] = field(default_factory=list)
 
 
@@ -96,11 +96,11 @@ def opened(course: Course) -> Iterator[Gradebook]:
         raise LecturekitError(f"{where} can't be used: {cause}. {mend}") from None
 
 
-def register(paper: Paper, book: Gradebook, always: bool = False) -> None:
+def register(assignment: Assignment, book: Gradebook, always: bool = False) -> None:
     """Tell the gradebook about the class and the questions, where it doesn't know them."""
-    assignment = book.update_or_create_assignment(paper.name)
+    in_book = book.update_or_create_assignment(assignment.name)
     known = set(book.db.scalars(sql.text("SELECT id FROM student")))
-    for student in (student for student in paper.students if student.id not in known):
+    for student in (student for student in assignment.students if student.id not in known):
         # The formgrader writes these into its pages as they are.
         shown = re.sub(r"""[<>&"\\]""", "", student.name).replace("'", "’")
         last, first = shown.partition(", ")[::2] if "," in shown else shown.rpartition(" ")[::-2]
@@ -108,46 +108,46 @@ def register(paper: Paper, book: Gradebook, always: bool = False) -> None:
             sql.text("INSERT INTO student (id, first_name, last_name) VALUES (:id, :first, :last)"),
             {"id": student.id, "first": first, "last": last},
         )
-    points = {c.name: c.max_score for nb in assignment.notebooks for c in nb.grade_cells}
+    points = {c.name: c.max_score for nb in in_book.notebooks for c in nb.grade_cells}
     book.db.commit()
-    if always or points != {name: question.points for name, question in paper.questions.items()}:
-        about = {"notebook": paper.name, "assignment": paper.name}
+    if always or points != {name: q.points for name, q in assignment.questions.items()}:
+        about = {"notebook": assignment.name, "assignment": assignment.name}
         try:
-            about["db_url"] = database_url(paper.course)  # type: ignore[assignment]
-            SaveCells().preprocess(paper.handout, {"nbgrader": about})
+            about["db_url"] = database_url(assignment.course)  # type: ignore[assignment]
+            SaveCells().preprocess(assignment.handout, {"nbgrader": about})
         except RuntimeError:
             raise LecturekitError(
-                f"Work on {paper.name} has been graded, so questions and read-only cells can't be "
-                "added or removed. Text, keys and points can change. For a new assignment, rename "
-                "the notebook."
+                f"Work on {assignment.name} has been graded, so questions and read-only cells "
+                "can't be added or removed. Text, keys and points can change. For a new "
+                "assignment, rename the notebook."
             ) from None
-    book.update_or_create_notebook(paper.name, paper.name, kernelspec=NO_KERNEL)
+    book.update_or_create_notebook(assignment.name, assignment.name, kernelspec=NO_KERNEL)
 
 
-def exchange_marks(paper: Paper) -> None:
+def exchange_marks(assignment: Assignment) -> None:
     """Keep what markers have typed, and then make the gradebook show what our records say."""
-    with opened(paper.course) as book:
-        register(paper, book)
-        sheets = read_sheets(paper, book)
-        results = {student.id: paper.result(student.id) for student in paper.students}
+    with opened(assignment.course) as book:
+        register(assignment, book)
+        sheets = read_sheets(assignment, book)
+        results = {student.id: assignment.result(student.id) for student in assignment.students}
         if new := [s for s, result in results.items() if result and s not in sheets]:
             for student_id in new:
                 with book.db.no_autoflush:  # nbgrader queries while the submission is half made
-                    book.update_or_create_submission(paper.name, student_id)
-            sheets = read_sheets(paper, book)
+                    book.update_or_create_submission(assignment.name, student_id)
+            sheets = read_sheets(assignment, book)
         stored = {row.notebook: row.content for row in book.db.execute(SHOWN.select())}
         for student_id, result in results.items():
             if not (sheet := sheets.get(student_id)):
                 continue
-            dossier, before = paper.dossier(student_id), None
+            record, before = assignment.record(student_id), None
             if sheet.notebook in stored:
                 before = msgspec.json.decode(stored[sheet.notebook], type=Shown)
             elif result:
                 before = Shown(work_digests(result), result.verdicts)
-            if before and keep_typed(before, sheet, dossier, paper):
-                paper.save_dossier(student_id, dossier)
+            if before and keep_typed(before, sheet, record, assignment):
+                assignment.save_record(student_id, record)
             if result:
-                now = show(result, dossier, sheet, paper, book)
+                now = show(result, record, sheet, assignment, book)
                 if now != before or sheet.notebook not in stored:
                     content = msgspec.json.encode(now).decode()
                     book.db.execute(SHOWN.delete().where(SHOWN.c.notebook == sheet.notebook))
@@ -155,7 +155,7 @@ def exchange_marks(paper: Paper) -> None:
         book.db.commit()
 
 
-def read_sheets(paper: Paper, book: Gradebook) -> dict[str, Sheet]:
+def read_sheets(assignment: Assignment, book: Gradebook) -> dict[str, Sheet]:
     sheets: dict[str, Sheet] = defaultdict(Sheet)
     for kind, (table, column) in COLUMNS.items():
         query = f"""
@@ -166,7 +166,7 @@ def read_sheets(paper: Paper, book: Gradebook) -> dict[str, Sheet]:
             JOIN submitted_assignment AS handed ON handed.id = notebook.assignment_id
             JOIN assignment ON assignment.id = handed.assignment_id
             WHERE assignment.name = :name"""
-        found = book.db.execute(sql.text(query), {"name": paper.name})
+        found = book.db.execute(sql.text(query), {"name": assignment.name})
         for student_id, notebook, cell, row, value in found:
             sheet = sheets[student_id]
             sheet.notebook, sheet.rows[kind, cell] = notebook, row
@@ -174,19 +174,19 @@ def read_sheets(paper: Paper, book: Gradebook) -> dict[str, Sheet]:
     return dict(sheets)
 
 
-def hand_boxes(paper: Paper) -> dict[Box, str]:
+def hand_boxes(assignment: Assignment) -> dict[Box, str]:
     """Each box that a marker can type in, and its question."""
     boxes: dict[Box, str] = {}
-    for name, question in paper.questions.items():
+    for name, question in assignment.questions.items():
         boxes |= {("score", name): name, ("extra", name): name}
         boxes |= {("comment", grade_id(c)): name for c in question.cells if is_solution(c)}
     return boxes
 
 
-def keep_typed(before: Shown, sheet: Sheet, dossier: Dossier, paper: Paper) -> bool:
-    """Add to the dossier what has been typed since, and say whether there was anything."""
-    was, since, changed = dict(before.boxes), dossier.hand_marks[before.known :], False
-    for box, name in hand_boxes(paper).items():
+def keep_typed(before: Shown, sheet: Sheet, record: StudentRecord, assignment: Assignment) -> bool:
+    """Add to the student's record what has been typed since, and say whether there was anything."""
+    was, since, changed = dict(before.boxes), record.hand_marks[before.known :], False
+    for box, name in hand_boxes(assignment).items():
         value = sheet.boxes.get(box, was.get(box))
         later = [mark.value for mark in since if (mark.kind, mark.cell) == box]
         if value == was.get(box) or value in later:
@@ -194,18 +194,24 @@ def keep_typed(before: Shown, sheet: Sheet, dossier: Dossier, paper: Paper) -> b
         changed = True
         if later:  # so this gradebook is a backup, taken before the marker had finished
             note = f"An old copy of the gradebook had {value!r} for {name}; the later mark stands."
-            dossier.remarks += [] if note in dossier.remarks else [note]
+            record.remarks += [] if note in record.remarks else [note]
         else:
             work, verdict = before.work.get(name, ""), before.verdicts.get(name)
-            dossier.hand_marks.append(HandMark(*box, value, name, work, verdict))
+            record.hand_marks.append(HandMark(*box, value, name, work, verdict))
     return changed
 
 
-def show(result: Result, dossier: Dossier, sheet: Sheet, paper: Paper, book: Gradebook) -> Shown:
-    marks = in_force(dossier, result)
-    by_hand = {box: marks[box].value if box in marks else None for box in hand_boxes(paper)}
+def show(
+    result: ComputedMarks,
+    record: StudentRecord,
+    sheet: Sheet,
+    assignment: Assignment,
+    book: Gradebook,
+) -> Shown:
+    marks = in_force(record, result)
+    by_hand = {box: marks[box].value if box in marks else None for box in hand_boxes(assignment)}
     wanted = dict(by_hand)
-    for name, question in paper.questions.items():
+    for name, question in assignment.questions.items():
         wanted["computed", name] = computed_score(result.verdicts.get(name), question.points)
         wanted["unmarked", name] = (
             wanted["computed", name] is None and by_hand["score", name] is None
@@ -218,4 +224,4 @@ def show(result: Result, dossier: Dossier, sheet: Sheet, paper: Paper, book: Gra
     filled: list[tuple[Box, Content]] = [
         (box, value) for box, value in by_hand.items() if value is not None
     ]
-    return Shown(work_digests(result), result.verdicts, len(dossier.hand_marks), filled)
+    return Shown(work_digests(result), result.verdicts, len(record.hand_marks), filled)

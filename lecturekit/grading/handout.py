@@ -9,8 +9,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from nbgrader import preprocessors
 from nbgrader.utils import is_solution
 
+from ..assignment.history import names
 from ..errors import LecturekitError, listing
-from ..exercises.history import names
 from .source import grade_id, is_computed, is_private, is_written, reported, tagged
 
 MARKER = "YOUR CODE"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
+from dataclasses import replace
 from io import StringIO
 from typing import Any
 
@@ -12,15 +13,16 @@ import numpy as np
 import pandas as pd
 from nbformat import NotebookNode
 
+from ..assignment.data_file import OPENED, from_csv
+from ..assignment.receipt import MAX_LENGTH, Receipt, Value, flat, plain
+from ..assignment.report import tried
+from ..assignment.variants import Option, Variants
 from ..errors import LecturekitError
-from ..exercises.answers import WrongForm, numbers
+from ..exercises.answers import WrongForm, labelled, numbers
 from ..exercises.check import KEYS
-from ..exercises.receipt import MAX_LENGTH, NotFinite, Receipt, Value, flat, plain
-from ..exercises.report import tried
-from ..exercises.sealed import OPENED, from_csv
-from ..exercises.variants import Option, Variants
-from .comparison import comparable, judge
-from .records import Hand, Key, Variation
+from ..exercises.key import WorkedKey
+from .comparison import judge
+from .records import DataAndKeys, Variation
 from .source import grade_id, is_computed, questions, tagged
 from .variation import in_handout, in_source
 
@@ -52,7 +54,7 @@ class Solver:
         vars(variants_in(namespace)).update(self.variation.chosen)
         return namespace
 
-    def deal(self, seed: int, had: Hand | None) -> Hand:
+    def deal(self, seed: int, had: DataAndKeys | None) -> DataAndKeys:
         """A student's data and keys. Data and inputs that they already have are kept."""
         namespace = self.open()
         with running(self.opening[-1][0]):
@@ -77,14 +79,14 @@ class Solver:
             kept = had.keys[name].inputs if had and name in had.keys else []
             keys[name] = self.key(name, inputs_for(name, seed, kept))
             self.check_solution(solutions[name], namespace.get(question.answer), keys[name])
-        return Hand(csv, keys, truth)
+        return DataAndKeys(csv, keys, truth)
 
-    def truth_in(self, keys: dict[str, Key]) -> dict[str, Option]:
+    def truth_in(self, keys: dict[str, WorkedKey]) -> dict[str, Option]:
         """If the generator didn't tell it, the decisions that the keys have held so far."""
         rights = {name: key.right[0] for name, key in keys.items() if is_decision(key)}
         return {name: flat(self.as_in_source(name, right))[0] for name, right in rights.items()}
 
-    def check_solution(self, receipt: Receipt, function: Any, key: Key) -> None:
+    def check_solution(self, receipt: Receipt, function: Any, key: WorkedKey) -> None:
         """The instructor's solution must earn its points, as a student's would."""
         name, problem = receipt.question, receipt.problem
         if bool(key.inputs) != bool(receipt.inputs) and not problem:
@@ -102,9 +104,9 @@ class Solver:
                 f"Your own solution earns nothing on {name}. {problem} Check its lk.report and key."
             )
 
-    def key_after(self, name: str, hand: Hand, answers: dict[str, Value]) -> Key:
+    def key_after(self, name: str, dealt: DataAndKeys, answers: dict[str, Value]) -> WorkedKey:
         """The key, if the student's own earlier answers stand in for the solutions'."""
-        namespace = {"truth": hand.truth} | self.open() | {"data": from_csv(hand.csv)}
+        namespace = {"truth": dealt.truth} | self.open() | {"data": from_csv(dealt.csv)}
         failures = []
         for number, cell in self.rest:
             try:
@@ -124,7 +126,7 @@ class Solver:
         plt.close("all")
         if name not in KEYS:
             raise failures[0] if failures else LecturekitError(f"Nothing sets a key for {name}.")
-        return self.key(name, hand.keys[name].inputs)
+        return self.key(name, dealt.keys[name].inputs)
 
     def is_carried_forward(self, name: str) -> bool:
         """Its answer is a variable, or a list of them, that a later cell uses."""
@@ -134,23 +136,15 @@ class Solver:
         later = " ".join(cell.source for _, cell in self.rest[at + 1 :])
         return bool(set(re.findall(r"\w+", answer)) & set(re.findall(r"\w+", later)))
 
-    def key(self, name: str, inputs: list[list[Any]]) -> Key:
-        key, also, mistakes = KEYS[name], [], {}
+    def key(self, name: str, inputs: list[list[Any]]) -> WorkedKey:
         try:
-            right = self.values(name, key.right, inputs)
-            # On some data, another method or a mistake gives no number, so nobody can hand it in.
-            for answer in key.also:
-                with suppress(NotFinite):
-                    also.append(self.values(name, answer, inputs))
-            for message, answer in key.mistakes.items():
-                with suppress(NotFinite):
-                    values = self.values(name, answer, inputs)
-                    if list(map(flat, values)) != list(map(flat, right)):
-                        mistakes[message] = values
+            key = KEYS[name].worked(lambda answer: self.values(name, answer, inputs), inputs)
         except WrongForm as error:
             raise cannot_store(name, error) from None
+        right = list(map(flat, key.right))
+        mistakes = {said: m for said, m in key.mistakes.items() if list(map(flat, m)) != right}
         tolerance = FUNCTION_TOLERANCE if inputs else key.tolerance
-        return Key(right, mistakes, inputs, tolerance, also, key.decimals)
+        return replace(key, mistakes=mistakes, tolerance=tolerance)
 
     def values(self, name: str, answer: Any, inputs: list[list[Any]]) -> list[Value]:
         if inputs:
@@ -187,7 +181,7 @@ def variants_in(namespace: Namespace) -> Variants:
     return next(found, Variants(_options={}))
 
 
-def is_decision(key: Key) -> bool:
+def is_decision(key: WorkedKey) -> bool:
     return not key.inputs and isinstance(key.right[0], str | int)
 
 
@@ -223,11 +217,11 @@ def shaped_like(solution: Any, value: Value) -> Any:
     if isinstance(solution, str):
         return value
     if isinstance(solution, dict | pd.Series):
-        labelled = pd.Series(solution)
-        entries = numbers(comparable(value), labelled.rename(str))
-        labelled = pd.Series(entries, labelled.index, name=labelled.name)
-        return labelled.to_dict() if isinstance(solution, dict) else labelled
-    entries = numbers(comparable(value), solution)
+        series = pd.Series(solution)
+        entries = numbers(labelled(value), series.rename(str))
+        series = pd.Series(entries, series.index, name=series.name)
+        return series.to_dict() if isinstance(solution, dict) else series
+    entries = numbers(labelled(value), solution)
     if isinstance(solution, pd.DataFrame):
         return pd.DataFrame(entries, solution.index, solution.columns)
     if np.asarray(solution).dtype.kind in "iu" and np.all(entries == entries.round()):

@@ -3,14 +3,15 @@
 import re
 from dataclasses import dataclass, replace
 
-from ..exercises.receipt import UNANSWERED, Receipt, Value, flat, short
-from ..exercises.sealed import Entry, digest
-from .answers import Answer, Script
+from ..assignment.data_file import StudentData, digest
+from ..assignment.receipt import UNANSWERED, Receipt, Value, short
+from .answers import Answer, SubmittedCode
+from .assignment import Assignment
+from .comparison import key_digest
 from .following import follow
 from .notebook import Cell, read_cells, typed_id
-from .paper import Paper
 from .rebuild import rebuild, work_on_questions
-from .records import Dossier, Hand, Key, Result, Student, Verdict
+from .records import ComputedMarks, DataAndKeys, Student, StudentRecord, Verdict
 from .rerun import LACKING, Rerun
 
 NOT_RUN = "There was no sandbox to run the notebook in."
@@ -22,10 +23,10 @@ class Reading:
     """What can be told from a notebook without running it."""
 
     student: Student
-    dossier: Dossier
+    record: StudentRecord
     cells: list[Cell]
-    hand: Hand  # the student's own, unless their use of a classmate's has been accepted
-    entry: Entry
+    dealt: DataAndKeys  # the student's own, unless their use of a classmate's has been accepted
+    entry: StudentData
     answers: dict[str, Answer]
     held: str  # why only the instructor can settle it
     notes: list[str]
@@ -36,61 +37,75 @@ class Reading:
         return not self.held and any(answer.fault for answer in self.answers.values())
 
 
-def read(paper: Paper, student: Student, dossier: Dossier) -> Reading:
-    work = dossier.submissions[-1].digest
-    cells = read_cells(paper.kept_notebook(student.id, work).read_bytes())
-    script, hand = Script(cells, paper), paper.hand(student.id)
+def read(assignment: Assignment, student: Student, record: StudentRecord) -> Reading:
+    work = record.submissions[-1].digest
+    cells = read_cells(assignment.kept_notebook(student.id, work).read_bytes())
+    submitted, dealt = SubmittedCode(cells, assignment), assignment.data_and_keys(student.id)
     held, notes = "", []
-    typed = paper.register.by_id.get(typed_id(cells), student)
-    if is_from_elsewhere(script, hand, paper):
+    typed = assignment.register.by_id.get(typed_id(cells), student)
+    if is_from_elsewhere(submitted, dealt, assignment):
         held = (
             "This was done on another hand-out, or other data, than this course gave. If `assign` "
             "was also run in another folder, grade it with that folder as --course."
         )
-    elif lender := classmate_in(script, typed, student, hand, paper):
-        if work in dossier.accepted:
-            hand = paper.hand(typed.id)
+    elif lender := classmate_in(submitted, typed, student, dealt, assignment):
+        if work in record.accepted:
+            dealt = assignment.data_and_keys(typed.id)
             notes.append(f"It has the ID or receipts of {lender.id}, and was accepted.")
         else:
             held = (
                 f"It has the ID or receipts of {lender.id}. To mark it as it stands, pass "
                 f"--accept {student.id}; otherwise give the marks by hand."
             )
-    entry = paper.entry(student, hand)
-    answers = {name: script.answer(question, entry) for name, question in paper.computed.items()}
-    saved = {r.question: digest(r.data, [*map(short, r.values)])[:16] for _, r in script.receipts}
-    return Reading(student, dossier, cells, hand, entry, answers, held, notes, saved)
+    entry = assignment.student_data(student, dealt)
+    answers = {
+        name: submitted.answer(question, entry) for name, question in assignment.computed.items()
+    }
+    saved = {
+        r.question: digest(r.data, [*map(short, r.values)])[:16] for _, r in submitted.receipts
+    }
+    return Reading(student, record, cells, dealt, entry, answers, held, notes, saved)
 
 
-def is_from_elsewhere(script: Script, hand: Hand, paper: Paper) -> bool:
-    receipts = [receipt for _, receipt in script.receipts if receipt.question in paper.computed]
-    code = "\n".join(cell.source for cell in script.code)
+def is_from_elsewhere(submitted: SubmittedCode, dealt: DataAndKeys, assignment: Assignment) -> bool:
+    receipts = [
+        receipt for _, receipt in submitted.receipts if receipt.question in assignment.computed
+    ]
+    code = "\n".join(cell.source for cell in submitted.code)
     stamps = {receipt.handout for receipt in receipts}
     stamps |= set(re.findall(r"# hand-out ([\w-]+ [0-9a-f]{6})\b", code))
-    tables = {receipt.data for receipt in receipts} - {Entry(hand.csv).data_digest}
-    return bool(stamps - {"", paper.assignment.stamp} or (tables and tables - paper.by_data.keys()))
+    tables = {receipt.data for receipt in receipts} - {StudentData(dealt.csv).data_digest}
+    return bool(
+        stamps - {"", assignment.stored.stamp} or (tables and tables - assignment.by_data.keys())
+    )
 
 
 def classmate_in(
-    script: Script, typed: Student, student: Student, hand: Hand, paper: Paper
+    submitted: SubmittedCode,
+    typed: Student,
+    student: Student,
+    dealt: DataAndKeys,
+    assignment: Assignment,
 ) -> Student | None:
     if typed != student:
         return typed
-    own = Entry(hand.csv).data_digest
-    tables = (receipt.data for _, receipt in script.receipts if receipt.data != own)
-    return next(filter(None, (paper.by_data.get(table) for table in tables)), None)
+    own = StudentData(dealt.csv).data_digest
+    tables = (receipt.data for _, receipt in submitted.receipts if receipt.data != own)
+    return next(filter(None, (assignment.by_data.get(table) for table in tables)), None)
 
 
-def mark(paper: Paper, reading: Reading, rerun: Rerun | None, timeout: float) -> Result:
+def mark(
+    assignment: Assignment, reading: Reading, rerun: Rerun | None, timeout: float
+) -> ComputedMarks:
     """`rerun` is None if none was needed, or there was no sandbox."""
-    submission = reading.dossier.submissions[-1].digest
-    work = work_on_questions(paper, rebuild(paper, reading.cells))
-    before = paper.result(reading.student.id)
+    submission = reading.record.submissions[-1].digest
+    work = work_on_questions(assignment, rebuild(assignment, reading.cells))
+    before = assignment.result(reading.student.id)
     formerly = before.verdicts if before and before.submission == submission else {}
     verdicts, earlier = {}, dict[str, Value]()
     notes = [*reading.notes, *filter(None, [reading.held])]
     for name, answer in reading.answers.items():
-        key, receipt = key_digest(reading.hand.keys[name]), answer.receipt
+        key, receipt = key_digest(reading.dealt.keys[name]), answer.receipt
         former = formerly.get(name, Verdict("pending", ""))
         if answer.fault:
             receipt = rerun.receipt(name) if rerun else None
@@ -100,9 +115,11 @@ def mark(paper: Paper, reading: Reading, rerun: Rerun | None, timeout: float) ->
             stands = former.key == key and former.status != "pending"
             verdict = former if stands else Verdict("pending", f"{answer.fault} {NOT_RUN}")
         else:
-            verdict = verdict_on(receipt, name, earlier, reading.hand, paper)
+            verdict = verdict_on(receipt, name, earlier, reading.dealt, assignment)
             if verdict.message == UNANSWERED and work[name].strip():
-                unset = f"There is code, but it left no answer in `{paper.computed[name].answer}`."
+                unset = (
+                    f"There is code, but it left no answer in `{assignment.computed[name].answer}`."
+                )
                 verdict = Verdict("error", unset)
             if answer.fault and rerun:
                 verdict = after_rerun(verdict, answer, rerun.errors_before(name))
@@ -117,8 +134,8 @@ def mark(paper: Paper, reading: Reading, rerun: Rerun | None, timeout: float) ->
         errors = [cell.output.error for cell in rerun.cells if cell.output.error]
         if errors and not any(errors[0] in verdict.message for verdict in verdicts.values()):
             notes.append(f"When it was run again, a cell failed: {errors[0]}")
-    return Result(
-        paper.fingerprint(reading.student.id, reading.dossier),
+    return ComputedMarks(
+        assignment.fingerprint(reading.record, assignment.data_and_keys(reading.student.id)),
         submission,
         verdicts,
         work,
@@ -130,13 +147,17 @@ def mark(paper: Paper, reading: Reading, rerun: Rerun | None, timeout: float) ->
 
 
 def verdict_on(
-    receipt: Receipt | None, name: str, earlier: dict[str, Value], hand: Hand, paper: Paper
+    receipt: Receipt | None,
+    name: str,
+    earlier: dict[str, Value],
+    dealt: DataAndKeys,
+    assignment: Assignment,
 ) -> Verdict:
     if receipt is None:
         return Verdict("error", "No answer was reported.")
     if receipt.problem:
         return Verdict("wrong" if receipt.problem == UNANSWERED else "error", receipt.problem)
-    verdict = follow(name, receipt.values, earlier, hand, paper)
+    verdict = follow(name, receipt.values, earlier, dealt, assignment)
     return replace(verdict, answer="" if receipt.inputs else short(receipt.values[0])[:200])
 
 
@@ -152,8 +173,3 @@ def after_rerun(verdict: Verdict, answer: Answer, errors: list[str]) -> Verdict:
     if answer.receipt and answer.receipt.values:  # the student did see an answer
         return Verdict("pending", f"{answer.fault} Running it again gave no answer. {failure}")
     return Verdict("error", failure) if errors and verdict.status == "error" else verdict
-
-
-def key_digest(key: Key) -> str:
-    entries = [entry for value in key.right for entry in flat(value)]
-    return digest([x if isinstance(x, str) else f"{x:.5g}" for x in entries])[:10]

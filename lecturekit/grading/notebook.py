@@ -9,8 +9,8 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from ..exercises.receipt import MAX_LENGTH, RECEIPT
-from ..exercises.sealed import digest, plain_id
+from ..assignment.data_file import digest, plain_id
+from ..assignment.receipt import MAX_LENGTH, RECEIPT
 from .source import grade_id
 
 MAX_BYTES = 30_000_000

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from ..exercises.receipt import Value
-from ..exercises.variants import Option
+from ..assignment.receipt import Value
+from ..assignment.variants import Option
+from ..exercises.key import WorkedKey
 
 NotebookJson = dict[str, Any]  # in Jupyter's own format
 Status = Literal["right", "wrong", "error", "pending"]  # an error isn't the answer's fault
@@ -32,37 +33,23 @@ class Variation:
 
 
 @dataclass(frozen=True)
-class Assignment:
+class StoredAssignment:
     handout: NotebookJson
     models: dict[str, str]  # the marker's guide to each written answer
     generator: str  # a digest of its code
     students: list[str]
     given: list[str]  # the text of every cell, in every version of the hand-out
-    source: NotebookJson | None = None  # format 1 didn't keep it
+    source: NotebookJson | None = None
     variation: Variation = Variation()
     stamp: str = ""  # tells this course's hand-out from another's
 
 
 @dataclass(frozen=True)
-class Key:
-    """Each answer here is a list: of one value, or of a function's result on each input."""
-
-    right: list[Value]
-    mistakes: dict[str, list[Value]]
-    inputs: list[list[Any]]
-    tolerance: float
-    also: list[list[Value]] = field(default_factory=list)
-    decimals: int | None = None
-    # In place of a source, format 1 has the key for each (earlier question, wrong choice).
-    after: list[tuple[str, list[Value], "Key"]] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class Hand:
-    """What a student was dealt."""
+class DataAndKeys:
+    """One student's table, and the keys that follow from it."""
 
     csv: str
-    keys: dict[str, Key]
+    keys: dict[str, WorkedKey[Value]]
     truth: dict[str, Option] = field(default_factory=dict)
 
 
@@ -96,7 +83,7 @@ class HandMark:
 
 
 @dataclass
-class Dossier:
+class StudentRecord:
     """All that a student has handed in, and all that was given by hand. It is only added to."""
 
     submissions: list[Submission] = field(default_factory=list)  # the last one counts
@@ -104,12 +91,11 @@ class Dossier:
     hand_marks: list[HandMark] = field(default_factory=list)
     accepted: list[str] = field(default_factory=list)  # digests that the instructor has settled
     remarks: list[str] = field(default_factory=list)  # about marks that are kept nowhere else
-    replaced: list[str] = field(default_factory=list)  # format 1 kept only a notebook's digest
 
 
 @dataclass(frozen=True)
-class Result:
-    """The computed marks. It can always be made again."""
+class ComputedMarks:
+    """They can always be made again."""
 
     fingerprint: str  # of all that it depends on
     submission: str

@@ -10,10 +10,10 @@ import jinja2
 
 from ..errors import listing
 from . import uploads
+from .assignment import Assignment
 from .course import open_to_others, write_together
-from .paper import Paper
 from .records import Intake
-from .totals import Mark, Standing, standing
+from .totals import Mark, ReportCard, report_card
 from .uploads import Row, table
 from .view import inert
 
@@ -22,22 +22,24 @@ REPORT = ["id", "name", "status", "total", "so far", "file", "notes"]
 QUESTIONS = ["question", "points", "mean", "full marks", "pending", "commonest mistake", "times"]
 
 
-def write_reports(paper: Paper) -> None:
-    name, folder = paper.name, paper.course.root / "reports" / paper.name
-    log = paper.course.load(f"{name}/intake", Intake) or Intake()
-    standings = [standing(paper, s, log.notes.get(s.id, [])) for s in paper.students]
-    report = [report_row(standing) for standing in standings]
+def write_reports(assignment: Assignment) -> None:
+    name, folder = assignment.name, assignment.course.root / "reports" / assignment.name
+    log = assignment.course.load(f"{name}/intake", Intake) or Intake()
+    cards = [report_card(assignment, s, log.notes.get(s.id, [])) for s in assignment.students]
+    report = [report_row(card) for card in cards]
     report += [["", "", "not graded", None, None, f, why] for f, (why, _) in log.strays.items()]
-    marks = [mark for standing in standings for mark in standing.marks]
+    marks = [mark for card in cards for mark in card.marks]
     files = {
         folder / "report.csv": table(REPORT, report),
         folder / "questions.csv": table(QUESTIONS, by_question(marks)),
     }
-    said = add_marks(files, folder, paper, standings) + add_feedback(
-        files, folder, paper, standings
+    said = add_marks(files, folder, assignment, cards) + add_feedback(
+        files, folder, assignment, cards
     )
     write_together(files)
-    if paper.course.is_on_hub:  # a page is released with its permissions; its folder stays shut
+    if (
+        assignment.course.is_on_hub
+    ):  # a page is released with its permissions; its folder stays shut
         for path in (path for path in files if path.suffix == ".html"):
             open_to_others(path)
 
@@ -50,24 +52,24 @@ def write_reports(paper: Paper) -> None:
         print("To mark what is pending, run: lecturekit mark")
 
 
-def report_row(standing: Standing) -> Row:
-    student, submissions = standing.student, standing.dossier.submissions
-    file, notes = submissions[-1].file if submissions else "", " ".join(standing.notes)
-    return [student.id, student.name, standing.status, standing.total, standing.so_far, file, notes]
+def report_row(card: ReportCard) -> Row:
+    student, submissions = card.student, card.record.submissions
+    file, notes = submissions[-1].file if submissions else "", " ".join(card.notes)
+    return [student.id, student.name, card.status, card.total, card.so_far, file, notes]
 
 
 def add_marks(
-    files: dict[Path, bytes], folder: Path, paper: Paper, standings: list[Standing]
+    files: dict[Path, bytes], folder: Path, assignment: Assignment, cards: list[ReportCard]
 ) -> list[str]:
     """Add the two tables to upload, and return what to say of them."""
-    finished = [standing for standing in standings if standing.total is not None]
-    most = paper.points
-    keys = uploads.moodle_keys(paper.students)
-    known = uploads.told_apart(paper.students, keys[0])
-    in_moodle = [standing for standing in finished if standing.student.id in known]
-    files[folder / "canvas.csv"] = uploads.canvas_marks(paper.name, most, finished)
-    files[folder / "moodle.csv"] = uploads.moodle_marks(paper.name, keys, in_moodle)
-    left = len(standings) - len(finished)
+    finished = [card for card in cards if card.total is not None]
+    most = assignment.points
+    keys = uploads.moodle_keys(assignment.students)
+    known = uploads.told_apart(assignment.students, keys[0])
+    in_moodle = [card for card in finished if card.student.id in known]
+    files[folder / "canvas.csv"] = uploads.canvas_marks(assignment.name, most, finished)
+    files[folder / "moodle.csv"] = uploads.moodle_marks(assignment.name, keys, in_moodle)
+    left = len(cards) - len(finished)
     said = [f"Marks to upload: {len(finished)}, out of {most:g} points each. Left out: {left}."]
     if keyless := [s.student.id for s in finished if s.student.id not in known]:
         said.append(f"Not in moodle.csv, having no {keys[0]} of their own: {listing(keyless)}.")
@@ -75,39 +77,39 @@ def add_marks(
 
 
 def add_feedback(
-    files: dict[Path, bytes], folder: Path, paper: Paper, standings: list[Standing]
+    files: dict[Path, bytes], folder: Path, assignment: Assignment, cards: list[ReportCard]
 ) -> list[str]:
     """Add each student's page and the two zips, and return what to say of them."""
     environment = jinja2.Environment(autoescape=True)
     environment.filters["text"] = inert
     template: Any = environment.from_string(TEMPLATE.read_text("utf-8")).module
-    name, most = paper.name, paper.points
+    name, most = assignment.name, assignment.points
     zips: dict[str, dict[str, bytes]] = {"canvas": {}, "moodle": {}}
     by_hand = []
-    for one in (one for one in standings if one.marks):
-        body = template.body(name, one, most)
+    for card in (card for card in cards if card.marks):
+        body = template.body(name, card, most)
         page = str(template.page(name, body))
-        home = paper.course.folder("feedback", name, one.student.id)
+        home = assignment.course.folder("feedback", name, card.student.id)
         files[home / f"{name}.html"] = page.encode()
-        if paper.course.is_on_hub:
-            files |= collection_slips(paper, one.student.id, home)
+        if assignment.course.is_on_hub:
+            files |= collection_slips(assignment, card.student.id, home)
         entries = {
-            "canvas": uploads.for_canvas(one, name, page, str(body)),
-            "moodle": uploads.for_moodle(one, name, page),
+            "canvas": uploads.for_canvas(card, name, page, str(body)),
+            "moodle": uploads.for_moodle(card, name, page),
         }
         for system, entry in entries.items():
             zips[system].update([entry] if entry else [])
         if not any(entries.values()):
-            by_hand.append(one.student.id)
+            by_hand.append(card.student.id)
     for system in filter(zips.get, zips):
         files[folder / f"{system}-feedback.zip"] = uploads.zipped(zips[system])
-    pages = paper.course.root / paper.course.layout.feedback_directory
+    pages = assignment.course.root / assignment.course.layout.feedback_directory
     if by_hand and any(zips.values()):
         return [f"Not in the feedback zip, so send their pages from {pages}: {listing(by_hand)}."]
     return [f"Each student's page is in {pages}"] if by_hand else []
 
 
-def collection_slips(paper: Paper, student_id: str, home: Path) -> dict[Path, bytes]:
+def collection_slips(assignment: Assignment, student_id: str, home: Path) -> dict[Path, bytes]:
     """nbgrader's release_feedback needs these two files, even for work that it didn't collect."""
     made_up = {
         "timestamp.txt": f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S.%f} UTC",
@@ -115,7 +117,10 @@ def collection_slips(paper: Paper, student_id: str, home: Path) -> dict[Path, by
     }
     slips = {}
     for file, text in made_up.items():
-        places = [paper.course.folder("submitted", paper.name, student_id) / file, home / file]
+        places = [
+            assignment.course.folder("submitted", assignment.name, student_id) / file,
+            home / file,
+        ]
         found = next(filter(Path.is_file, places), None)
         slips[home / file] = found.read_bytes() if found else text.encode()
     return slips

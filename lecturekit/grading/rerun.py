@@ -5,11 +5,11 @@ import time
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 
+from ..assignment.data_file import StudentData, seal
+from ..assignment.receipt import Receipt, read_receipt
 from ..exercises.answers import WrongForm
-from ..exercises.receipt import Receipt, read_receipt
-from ..exercises.sealed import Entry, seal
+from .assignment import Assignment
 from .notebook import Cell, Output
-from .paper import Paper
 from .session import Crash, OutOfTime, Rules, Session
 
 BUDGET = 20  # the whole notebook may take this many times a cell's limit
@@ -50,16 +50,18 @@ def receipts_for(question: str, outputs: list[Output]) -> list[Receipt]:
     return receipts
 
 
-def rerun(paper: Paper, cells: list[Cell], student_id: str, entry: Entry, rules: Rules) -> Rerun:
+def rerun(
+    assignment: Assignment, cells: list[Cell], student_id: str, entry: StudentData, rules: Rules
+) -> Rerun:
     """The student's code finds a data file beside it, as it did at home, with only their entry."""
-    file, names = f"{paper.name}.data", [cell.name for cell in paper.cells]
+    file, names = f"{assignment.name}.data", [cell.name for cell in assignment.cells]
 
     def code(cells: list[Cell]) -> list[str]:
         call = f"my_data({file!r}, {student_id!r})"  # whatever path and ID were typed
         return [LOADER.sub(lambda _: call, c.source) if c.is_code else "" for c in cells]
 
-    opening = code(paper.cells[: names.index("data") + 1])  # in case their own imports fail
-    last_call = code([cell for cell in paper.cells if cell.name in paper.computed])
+    opening = code(assignment.cells[: names.index("data") + 1])  # in case their own imports fail
+    last_call = code([cell for cell in assignment.cells if cell.name in assignment.computed])
     sources = [*opening, *code(cells), *last_call]
     outputs, late = execute(sources, {file: seal({student_id: entry})}, rules)
     outputs = outputs[len(opening) :]

@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from ..assignment.data_file import bare, plain_id
 from ..errors import LecturekitError, listing
-from ..exercises.sealed import bare, plain_id
 from ..tables.read import cut
 from .records import Student
 

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from ..exercises.sealed import digest
+from ..assignment.data_file import digest
+from .assignment import Assignment
 from .marking import HELD
-from .paper import Paper
-from .records import Dossier, HandMark, Result, Student, Verdict
+from .records import ComputedMarks, HandMark, Student, StudentRecord, Verdict
 from .source import Question
 
 Box = tuple[str, str]  # a kind of hand mark, and a cell
@@ -25,9 +25,9 @@ class Mark:
 
 
 @dataclass(frozen=True)
-class Standing:
+class ReportCard:
     student: Student
-    dossier: Dossier
+    record: StudentRecord
     status: str
     notes: list[str]
     marks: list[Mark] = field(default_factory=list)
@@ -41,30 +41,30 @@ class Standing:
         return self.so_far if self.status == "graded" else None
 
 
-def standing(paper: Paper, student: Student, refused: list[str]) -> Standing:
+def report_card(assignment: Assignment, student: Student, refused: list[str]) -> ReportCard:
     """`refused` has a line for each of their files that couldn't be graded."""
-    dossier = paper.dossier(student.id)
-    if not dossier.submissions:
-        return Standing(student, dossier, "not graded" if refused else "no submission", refused)
-    notes = [*dossier.submissions[-1].notes, *refused]
-    if not (result := paper.current_result(student.id, dossier)):
-        return Standing(student, dossier, "not graded yet", notes)
-    by_hand = in_force(dossier, result)
-    marks = [mark_on(question, result, by_hand) for question in paper.questions.values()]
-    notes += [*result.notes, *gathered(marks), *dossier.remarks, *set_aside(dossier, by_hand)]
+    record = assignment.record(student.id)
+    if not record.submissions:
+        return ReportCard(student, record, "not graded" if refused else "no submission", refused)
+    notes = [*record.submissions[-1].notes, *refused]
+    if not (result := assignment.current_result(student.id, record)):
+        return ReportCard(student, record, "not graded yet", notes)
+    by_hand = in_force(record, result)
+    marks = [mark_on(question, result, by_hand) for question in assignment.questions.values()]
+    notes += [*result.notes, *gathered(marks), *record.remarks, *set_aside(record, by_hand)]
     status = "pending" if any(mark.score is None for mark in marks) else "graded"
-    return Standing(student, dossier, status, notes, marks)
+    return ReportCard(student, record, status, notes, marks)
 
 
-def work_digests(result: Result) -> dict[str, str]:
+def work_digests(result: ComputedMarks) -> dict[str, str]:
     """What ties a hand mark to the work that it was given for: its text, and what that gave."""
     return {q: digest(text.split(), result.saved.get(q))[:16] for q, text in result.work.items()}
 
 
-def in_force(dossier: Dossier, result: Result) -> dict[Box, HandMark]:
+def in_force(record: StudentRecord, result: ComputedMarks) -> dict[Box, HandMark]:
     """The last thing typed in each box about the work as it now is."""
     now = work_digests(result)
-    return {(m.kind, m.cell): m for m in dossier.hand_marks if m.work == now.get(m.question)}
+    return {(m.kind, m.cell): m for m in record.hand_marks if m.work == now.get(m.question)}
 
 
 def computed_score(verdict: Verdict | None, points: float) -> float | None:
@@ -73,20 +73,22 @@ def computed_score(verdict: Verdict | None, points: float) -> float | None:
     return points if verdict.status == "right" else 0.0
 
 
-def mark_on(question: Question, result: Result, by_hand: dict[Box, HandMark]) -> Mark:
+def mark_on(question: Question, result: ComputedMarks, by_hand: dict[Box, HandMark]) -> Mark:
     name, points = question.name, question.points
     verdict = result.verdicts.get(name) or Verdict("pending", "")
     given = {box: m for box, m in by_hand.items() if m.question == name and m.value is not None}
     score, message, note = computed_score(verdict, points), verdict.message, ""
-    if hand := given.get(("score", name)):
-        computed, score = score, float(hand.value or 0)
-        then = computed_score(hand.verdict, points)
+    if hand_mark := given.get(("score", name)):
+        computed, score = score, float(hand_mark.value or 0)
+        then = computed_score(hand_mark.verdict, points)
         if score > points:  # a slip, or the points were cut
             score, note = None, TOO_HIGH
-        elif hand.verdict and computed is not None and computed not in (then, score):
+        elif hand_mark.verdict and computed is not None and computed not in (then, score):
             note = f"Its hand mark of {score:g} stands, but the key now gives {computed:g}."
-            message = hand.verdict.message if score < computed else message
-        if computed is None or (hand.verdict and hand.verdict.status == "pending" and note):
+            message = hand_mark.verdict.message if score < computed else message
+        if computed is None or (
+            hand_mark.verdict and hand_mark.verdict.status == "pending" and note
+        ):
             message = ""
     elif verdict.status == "error":
         note = f"Points were lost to an error. {message}"
@@ -96,7 +98,7 @@ def mark_on(question: Question, result: Result, by_hand: dict[Box, HandMark]) ->
         score += float(extra.value or 0)
     comments = [str(mark.value) for mark in given.values() if mark.kind == "comment"]
     work = result.work.get(name, "")
-    return Mark(question, score, bool(hand), verdict.answer, message, comments, work, note)
+    return Mark(question, score, bool(hand_mark), verdict.answer, message, comments, work, note)
 
 
 def gathered(marks: list[Mark]) -> list[str]:
@@ -105,10 +107,10 @@ def gathered(marks: list[Mark]) -> list[str]:
     return [f"{', '.join(m.question.name for m in marks if m.note == n)}: {n}" for n in notes]
 
 
-def set_aside(dossier: Dossier, by_hand: dict[Box, HandMark]) -> list[str]:
+def set_aside(record: StudentRecord, by_hand: dict[Box, HandMark]) -> list[str]:
     """The hand marks for answers that have changed since, until those are marked again."""
     remarked = {mark.question for mark in by_hand.values()}
-    last = {(mark.kind, mark.cell): mark for mark in dossier.hand_marks}
+    last = {(mark.kind, mark.cell): mark for mark in record.hand_marks}
     had: dict[str, list[str]] = {}
     for mark in last.values():
         if mark.value is not None and mark.question not in remarked:

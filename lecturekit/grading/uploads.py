@@ -11,11 +11,11 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from nbformat.v4 import new_markdown_cell, new_notebook
 
-from ..exercises.sealed import bare
+from ..assignment.data_file import bare
 from .downloads import from_canvas, from_moodle
 from .handout import KERNEL
 from .records import Student
-from .totals import Standing
+from .totals import ReportCard
 
 Row = list[str | float | None]
 MOODLE_KEYS = {"ID number": "number", "Email address": "email", "Username": "login"}
@@ -33,13 +33,13 @@ def table(headings: list[str], rows: list[Row]) -> bytes:
     return text.getvalue().encode("utf-8-sig", errors="replace")
 
 
-def canvas_marks(name: str, most: float, finished: list[Standing]) -> bytes:
+def canvas_marks(name: str, most: float, finished: list[ReportCard]) -> bytes:
     rows: list[Row] = [["Points Possible", "", "", "", "", most]]
-    for standing in finished:
-        s = standing.student
+    for card in finished:
+        s = card.student
         # When no ID matches, Canvas takes the first student of that name, who may be another.
         shown = s.name if s.canvas_id else f"{s.name} ({s.id})"
-        rows.append([shown, s.canvas_id, s.number, s.login, s.section, standing.total])
+        rows.append([shown, s.canvas_id, s.number, s.login, s.section, card.total])
     return table(["Student", "ID", "SIS User ID", "SIS Login ID", "Section", name], rows)
 
 
@@ -58,19 +58,17 @@ def told_apart(students: list[Student], key: str) -> set[str]:
     return {ids[0] for value, ids in holders.items() if value and len(ids) == 1}
 
 
-def moodle_marks(name: str, keys: list[str], finished: list[Standing]) -> bytes:
+def moodle_marks(name: str, keys: list[str], finished: list[ReportCard]) -> bytes:
     rows: list[Row] = []
-    for standing in finished:
-        student = standing.student
-        rows.append(
-            [student.name, *(getattr(student, MOODLE_KEYS[k]) for k in keys), standing.total]
-        )
+    for card in finished:
+        student = card.student
+        rows.append([student.name, *(getattr(student, MOODLE_KEYS[k]) for k in keys), card.total])
     return table(["Full name", *keys, name], rows)
 
 
-def for_canvas(standing: Standing, name: str, page: str, body: str) -> tuple[str, bytes] | None:
+def for_canvas(card: ReportCard, name: str, page: str, body: str) -> tuple[str, bytes] | None:
     """Canvas gives the feedback the name of the file handed in, so it must be of the same kind."""
-    found = [from_canvas(submission.file) for submission in standing.dossier.submissions]
+    found = [from_canvas(submission.file) for submission in card.record.submissions]
     if not (file := next(filter(None, reversed(found)), None)):
         return None
     stem = f"student_{file['user']}_{file['attachment']}_feedback"  # its first two numbers count
@@ -81,13 +79,13 @@ def for_canvas(standing: Standing, name: str, page: str, body: str) -> tuple[str
     return f"{stem}.ipynb", json.dumps(notebook, ensure_ascii=False).encode()
 
 
-def for_moodle(standing: Standing, name: str, page: str) -> tuple[str, bytes] | None:
-    found = [from_moodle(submission.file) for submission in standing.dossier.submissions]
-    numbers = [standing.student.moodle_id, *(file["number"] for file in found if file)]
+def for_moodle(card: ReportCard, name: str, page: str) -> tuple[str, bytes] | None:
+    found = [from_moodle(submission.file) for submission in card.record.submissions]
+    numbers = [card.student.moodle_id, *(file["number"] for file in found if file)]
     if not numbers[-1]:
         return None
     # Moodle counts the underscores, and all its versions take a name with no folder.
-    who = bare(standing.student.name)[:40] or "student"
+    who = bare(card.student.name)[:40] or "student"
     return f"{who}_{numbers[-1]}_assignsubmission_file_{name}-feedback.html", page.encode()
 
 

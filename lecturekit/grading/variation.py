@@ -6,9 +6,9 @@ from string import ascii_lowercase
 
 from nbformat import NotebookNode
 
+from ..assignment.data_file import digest
+from ..assignment.variants import Variants
 from ..errors import LecturekitError, check_choice
-from ..exercises.sealed import digest
-from ..exercises.variants import Variants
 from .records import Variation
 from .source import Question, questions, tagged
 

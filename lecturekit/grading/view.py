@@ -7,31 +7,35 @@ from html import escape
 from markupsafe import Markup
 from nbformat import NotebookNode
 
-from ..exercises.receipt import short
+from ..assignment.receipt import short
+from .assignment import Assignment
 from .notebook import Cell
-from .paper import Paper
 from .rebuild import rebuild
-from .records import Hand, NotebookJson, Result
+from .records import ComputedMarks, DataAndKeys, NotebookJson
 from .source import is_written
 
 FIGURE = 'alt="the student\'s figure" style="max-width: min(100%, 720px); border: none"'
 
 
-def for_marker(paper: Paper, submitted: list[Cell], hand: Hand, result: Result) -> NotebookJson:
-    originals = dict(zip((cell.name for cell in paper.cells), paper.handout.cells, strict=True))
+def for_marker(
+    assignment: Assignment, submitted: list[Cell], dealt: DataAndKeys, result: ComputedMarks
+) -> NotebookJson:
+    originals = dict(
+        zip((cell.name for cell in assignment.cells), assignment.handout.cells, strict=True)
+    )
     rights = (
         f"{name} = {escape(short(key.right[0]))}"
-        for name, key in hand.keys.items()
+        for name, key in dealt.keys.items()
         if not key.inputs
     )
     crib = f"**For the marker.** The right answers for these data: {'; '.join(rights)}."
     shown = [text_cell(as_text(note)) for note in result.notes]
-    for cell in rebuild(paper, submitted):
+    for cell in rebuild(assignment, submitted):
         original = originals.get(cell.name)
         if cell.name in ("student_id", "family_name", "ready", "last"):
             continue
         if original and is_written(original):
-            shown.append(text_cell(f"{crib}\n\n{paper.assignment.models[cell.name]}"))
+            shown.append(text_cell(f"{crib}\n\n{assignment.stored.models[cell.name]}"))
         if verdict := result.verdicts.get(cell.name):
             said = "\n".join(filter(None, [verdict.answer, verdict.message]))
             shown.append(text_cell(as_text(said), original))

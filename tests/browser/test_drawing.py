@@ -13,7 +13,8 @@ from playwright.sync_api import expect
 from scipy import spatial
 
 import lecturekit as lk
-from lecturekit.explore.frame import Stage, slider
+from lecturekit.explore.controls import slider
+from lecturekit.explore.frame import Stage
 from tests.support.every import EXPLORERS, line
 
 WIDTH = 1296  # Matplotlib's own, at 144 dots to the inch

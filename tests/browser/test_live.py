@@ -46,7 +46,7 @@ def test_a_slider_in_the_notebook(browser, tmp_path, name, end, step):
 
 SLOW = """import time
 import lecturekit as lk
-from lecturekit.explore.frame import slider
+from lecturekit.explore.controls import slider
 
 seen = []
 

@@ -9,7 +9,7 @@ from PIL import Image
 from pytest import approx
 
 import lecturekit as lk
-from lecturekit.explore.frame import slider
+from lecturekit.explore.controls import slider
 from tests.support.every import EXPLORERS, electric, line, several
 
 

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.usefixtures("no_sandbox")
 
 
 def hand(group, student):
-    return group.paper.hand(student)
+    return group.assignment.data_and_keys(student)
 
 
 @pytest.fixture(scope="module", params=NAMES)
@@ -39,7 +39,9 @@ def test_pasted_solutions_earn_at_most_a_third(group):
 def test_each_decision_is_clear_and_differs_between_students(group):
     assert fairness.undecided(group) == []
     for question in group.decisions("s0"):
-        assert len({hand(group, s.id).keys[question].right[0] for s in group.paper.students}) > 1
+        assert (
+            len({hand(group, s.id).keys[question].right[0] for s in group.assignment.students}) > 1
+        )
         assert cell(group.source, f"{question}_answer").source.count(f'truth["{question}"]') == 1
 
 
@@ -51,7 +53,7 @@ def test_the_first_fit_misleads_most_students(tmp_path, name):
 def test_the_check_up_alone_earns_under_half_of_the_fifth_assignment(tmp_path):
     """It is given the first fit and the diagnosis, follows the check-up, and reads the table."""
     group = Class(tmp_path, "insulation", plain_roster(4))
-    column = group.paper.assignment.variation.chosen
+    column = group.assignment.stored.variation.chosen
     follow = """fit = lk.ols("{bill} ~ {loft} + {wall} + {area} + {age}", data)
 for finding in lk.checkup(fit).findings:
     exec(finding.code)
@@ -64,8 +66,10 @@ change = [line.estimate, line.se]""".format(**column)
 
 
 def test_the_questions_differ_between_courses_and_from_the_source(group, tmp_path):
-    ours = group.paper.assignment.variation
-    theirs = Class(tmp_path, group.name, plain_roster(1), "another seed").paper.assignment.variation
+    ours = group.assignment.stored.variation
+    theirs = Class(
+        tmp_path, group.name, plain_roster(1), "another seed"
+    ).assignment.stored.variation
     assert ours.chosen != theirs.chosen and ours.orders != theirs.orders
     assert all(order != "".join(sorted(order)) for order in ours.orders.values())
     text = " ".join(one.source for one in group.source.cells if one.cell_type == "markdown")
@@ -190,14 +194,14 @@ def test_the_questions_and_the_total_are_printed(tmp_path, capsys):
 
 
 def test_a_correction_keeps_the_questions_and_the_functions_inputs(small_class):
-    before = small_class.paper.assignment.variation, hand(small_class, "AB 007").keys["q1"].inputs
+    before = small_class.assignment.stored.variation, hand(small_class, "AB 007").keys["q1"].inputs
     generator, key = small_class.edit("generator"), small_class.edit("q1_key")
     generator.source = generator.source.replace(
         "coat=[80,", "extra=[1, 2], coat=[80, *range(21, 40),"
     )
     key.source = key.source.replace("[20, 2, 0.2]", "[30, 2, 0.2]")
     small_class.assign("id,name\n1,Late Comer\n")
-    after = small_class.paper.assignment.variation
+    after = small_class.assignment.stored.variation
     assert after.chosen == before[0].chosen | {"extra": 1} and after.orders == before[0].orders
     assert hand(small_class, "AB 007").keys["q1"].inputs == before[1]
 

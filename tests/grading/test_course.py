@@ -65,7 +65,7 @@ def test_a_hand_mark_goes_with_the_answer_that_it_was_given_for(group, capsys):
     group.edit("q4_prompt").source += " Be brief."
     group.edit("q2").metadata.nbgrader.points = 5
     group.assign(plain_roster(2))
-    write_reports(group.paper)
+    write_reports(group.assignment)
     assert [row["status"] for row in group.table("report")] == ["not graded yet"] * 2
     assert totals(group, download=None) == ["14", "10.5"]
 
@@ -105,7 +105,7 @@ def test_downloads_may_be_graded_in_the_wrong_order(group, old, new, capsys):
     group.grade(download="late.zip")
     assert group.grade(download="early.zip")["s0"]["so far"] == "8"
     assert "is an earlier version than the one that counts" in capsys.readouterr().out
-    assert len(group.paper.dossier("s0").set_aside) == 1
+    assert len(group.assignment.record("s0").set_aside) == 1
 
 
 def test_unpacked_downloads_go_by_the_receipts_times(group):
@@ -139,7 +139,7 @@ def test_totals_follow_the_kept_work_whatever_happens_to_the_gradebook(group, ca
     for folder in ["autograded", "feedback", "reports", "lecturekit/short/computed"]:
         shutil.rmtree(group.course / folder)
     assert totals(group, download=None) == ["11", "8"]
-    assert group.paper.marker_notebook("s1").exists()
+    assert group.assignment.marker_notebook("s1").exists()
 
 
 @pytest.mark.parametrize("has_outputs", [True, False])
@@ -169,7 +169,7 @@ def test_a_new_pasted_picture_is_new_work(group):
         work.cells[at(work, "q5")].attachments = {"image.png": {"image/png": picture}}
         group.hand_in(work, "s0.ipynb")
         assert group.grade()["s0"]["status"] == "pending"
-        assert f"base64,{picture}" in group.paper.marker_notebook("s0").read_text("utf-8")
+        assert f"base64,{picture}" in group.assignment.marker_notebook("s0").read_text("utf-8")
         group.mark_by_hand("s0", "q5", 1)
 
 
@@ -253,7 +253,7 @@ def test_runaway_output_is_not_kept(group, monkeypatch, bubblewrap):
     group.hand_in(group.notebook("s0", q4_answer=flood), "s0.ipynb")
     row = group.grade()["s0"]
     assert row["so far"] == "6" and "MemoryError" in row["notes"]
-    assert group.paper.marker_notebook("s0").stat().st_size < 200_000
+    assert group.assignment.marker_notebook("s0").stat().st_size < 200_000
 
 
 def test_an_interrupted_run_carries_on(group, capsys, monkeypatch):
@@ -406,5 +406,5 @@ def test_nbgraders_autograde_runs_nothing_and_gives_no_marks(hub):
     hub.mark_by_hand("s0", "q5", 1)
     assert "use-lecturekit-grade" in nbgrader(hub, "autograde", "short", "--force").stderr
     assert not canary.exists() and hub.grade(download=None)["s0"]["total"] == "1"
-    shown = nbformat.read(hub.paper.marker_notebook("s0"), 4)  # what Open live notebook opens
+    shown = nbformat.read(hub.assignment.marker_notebook("s0"), 4)  # what Open live notebook opens
     assert {cell.cell_type for cell in shown.cells} == {"markdown"}

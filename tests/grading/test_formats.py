@@ -9,9 +9,9 @@ import nbformat
 import pytest
 
 import lecturekit as lk
-from lecturekit.exercises.sealed import digest
+from lecturekit.assignment.data_file import digest
+from lecturekit.grading.assignment import Assignment
 from lecturekit.grading.course import Course
-from lecturekit.grading.paper import Paper
 from tests.support.classroom import SOURCES, Class, cell, plain_roster
 
 pytestmark = pytest.mark.usefixtures("no_sandbox")
@@ -24,7 +24,7 @@ class Stored(Class):
         self.release = self.course / "release" / name
         self.source = nbformat.read(SOURCES / f"{name}.ipynb", 4)
         self.handout = nbformat.read(self.release / f"{name}.ipynb", 4)
-        self.paper = Paper.open(Course(self.course), name)
+        self.assignment = Assignment.open(Course(self.course), name)
 
 
 def lines(group):
@@ -57,7 +57,7 @@ def test_format_1_grades_what_was_not_yet_graded(first):
 
 def test_format_1_still_follows_a_wrong_choice(first):
     notebook = nbformat.read(first.home / "in" / "s1.ipynb", 4)
-    other = "b" if first.paper.hand("s1").keys["q4"].right != ["b"] else "c"
+    other = "b" if first.assignment.data_and_keys("s1").keys["q4"].right != ["b"] else "c"
     cell(notebook, "q4_answer").source = f"scale = {other!r}"
     first.hand_in(first.ran(notebook), "s1.ipynb")
     row = first.grade()["s1"]  # its data file has no inputs for the two functions
@@ -66,12 +66,14 @@ def test_format_1_still_follows_a_wrong_choice(first):
 
 
 def test_a_format_1_handout_keeps_its_questions_and_data_and_takes_a_new_student(first):
-    old, hands = first.handout, [first.paper.hand(s) for s in ["s0", "s1"]]
+    old, hands = first.handout, [first.assignment.data_and_keys(s) for s in ["s0", "s1"]]
     first.assign(plain_roster(3))
     for one in old.cells:
         if one.id.startswith("q"):
             assert cell(first.handout, one.id).source == one.source
-    assert [first.paper.hand(s).csv for s in ["s0", "s1"]] == [hand.csv for hand in hands]
+    assert [first.assignment.data_and_keys(s).csv for s in ["s0", "s1"]] == [
+        hand.csv for hand in hands
+    ]
 
     # The newcomer has the old notebook and the old solutions, and only the data file is new.
     for student in ["s1", "s2"]:
@@ -106,7 +108,7 @@ def test_format_2_opens_whole(tmp_path):
     for _ in range(2):  # the second time, from the kept work alone
         second.grade()
         assert lines(second) == expected and "Clear." in second.feedback("s0")
-        assert len(second.paper.dossier("s0").submissions) == 2
+        assert len(second.assignment.record("s0").submissions) == 2
         shutil.rmtree(second.course / "lecturekit" / "weights" / "computed")
         (second.course / "gradebook.db").unlink()
     assert len(lk.my_data(second.release / "weights.data", "s1", "Student")) == 160

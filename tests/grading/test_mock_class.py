@@ -136,7 +136,7 @@ def as_saved(group, books):
     cell(books["disguised"], "student_id").source = f'student_id = "{IDS["disguised"]}"'
     # A friend's answers under the forger's own headings. None of the friend's decisions is theirs.
     keys = {
-        who: group.paper.hand(IDS[who]).keys
+        who: group.assignment.data_and_keys(IDS[who]).keys
         for who in ["forger", "perfect", "library", "widget", "vscode", "moved", "tidier"]
     }
     friend = next(who for who in keys if keys[who]["q1"].right != keys["forger"]["q1"].right)
@@ -144,7 +144,9 @@ def as_saved(group, books):
     for name in ["q1", "q2", "q3", "q4", "q5", "q7", "q8"]:
         theirs = re.findall(r"(?m)^  (?:answer|returned): .*$", shown(books[friend], name))
         inputs = re.findall(r"(?m)^  inputs: .*$", shown(books[friend], name))
-        own = group.paper.entry(group.paper.students[0], group.paper.hand(IDS["forger"]))
+        own = group.assignment.student_data(
+            group.assignment.students[0], group.assignment.data_and_keys(IDS["forger"])
+        )
         lines = theirs + [f"  inputs: {own.forms[name].inputs_digest}"] * len(inputs)
         retype(books["forger"], name, "  problem: .*", "\n".join(lines))
     retype(books["typist"], "q5", r"answer: (-?0\.\d{5})\d*", r"answer: \1")
@@ -319,7 +321,7 @@ def test_the_feedback_says_what_happened(group, who, phrase):
 
 def test_students_text_stays_text(group, again):
     assert SCRIPT not in group.feedback(IDS["=hacker"])
-    assert SCRIPT not in group.paper.marker_notebook(IDS["=hacker"]).read_text("utf-8")
+    assert SCRIPT not in group.assignment.marker_notebook(IDS["=hacker"]).read_text("utf-8")
     assert again[IDS["=hacker"]]["name"] == "'=hacker, A"
 
 

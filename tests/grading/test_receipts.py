@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from nbformat.v4 import new_code_cell
 
 import lecturekit as lk
+from lecturekit.assignment.receipt import RECEIPT, flat, read_receipt
 from lecturekit.exercises.answers import WrongForm
-from lecturekit.exercises.receipt import RECEIPT, flat, read_receipt
+from lecturekit.exercises.key import WorkedKey
 from lecturekit.grading.comparison import judge
-from lecturekit.grading.records import Key
 from tests.support.classroom import Class, Short, at, cell, plain_roster, shown
 
 pytestmark = pytest.mark.usefixtures("no_sandbox")
@@ -58,7 +58,7 @@ def test_whatever_is_typed_in_a_receipt_gets_a_verdict(typed, right):
     except WrongForm as problem:
         assert str(problem) == "Its receipt is damaged."
     else:
-        verdict = judge(receipt.values, Key([right], {}, [], 0.002))
+        verdict = judge(receipt.values, WorkedKey([right], {}, [], 0.002))
         assert verdict.status in ("wrong", "error") or flat(typed) == flat(right)
 
 
@@ -67,11 +67,11 @@ def test_whatever_is_typed_in_a_receipt_gets_a_verdict(typed, right):
 )
 def test_too_few_digits_earn_nothing_and_the_student_is_told(typed, exact):
     near = [1.002 * x for x in exact]
-    assert judge([typed], Key([exact], {}, [], 0.0002)).status == "wrong"
-    assert judge([typed], Key([near], {"A slip.": [exact]}, [], 0.0002)).status == "wrong"
+    assert judge([typed], WorkedKey([exact], {}, [], 0.0002)).status == "wrong"
+    assert judge([typed], WorkedKey([near], {"A slip.": [exact]}, [], 0.0002)).status == "wrong"
     assert "give more digits" in lk.report("q", typed, size=2).warning
     enough = [float(f"{x:.3g}") for x in exact]
-    assert judge([enough], Key([exact], {}, [], 0.0002)).status == "right"
+    assert judge([enough], WorkedKey([exact], {}, [], 0.0002)).status == "right"
     assert not lk.report("q", exact, size=2).warning
 
 
@@ -109,7 +109,9 @@ def test_every_usual_estimate_of_rho_is_accepted_at_two_decimals(tmp_path):
             cells["q8_answer"] = cells["q8_answer"].replace("160, rho", "160, round(rho, 2)")
         group.hand_in(group.worked(f"s{i}", **cells), f"s{i}.ipynb")
     assert [row["so far"] for row in group.grade().values()] == ["19", "19", "17"] * 3
-    rhos = [abs(group.paper.hand(f"s{i}").keys["q5"].right[0]) for i in (0, 1, 3, 4, 6, 7)]
+    rhos = [
+        abs(group.assignment.data_and_keys(f"s{i}").keys["q5"].right[0]) for i in (0, 1, 3, 4, 6, 7)
+    ]
     assert min(rhos) < 0.06 < 0.4 < max(rhos)
 
 
@@ -126,7 +128,7 @@ def test_the_last_cell_says_what_will_be_marked_and_nothing_false(tmp_path):
     said = shown(group.worked("s0", q4_answer="at_one = 5"), "ready").splitlines()
     assert said[2:5] == [
         "  q2: your function",
-        f"  q3: {group.paper.hand('s0').keys['q3'].right[0]}%",
+        f"  q3: {group.assignment.data_and_keys('s0').keys['q3'].right[0]}%",
         "  q4: 5  Is 5 right to 3 significant digits? If you rounded further, give more digits.",
     ]
     # The saved file beside it has nothing written in it, and is not the one in use.
@@ -206,9 +208,9 @@ def test_an_edit_to_a_cell_that_changes_the_answer_in_place_is_seen(tmp_path):
 
 
 def test_labels_in_capitals_and_lists_of_whole_numbers():
-    ends = Key([{"lower": 1.25, "upper": 2.25}], {}, [], 0.002)
+    ends = WorkedKey([{"lower": 1.25, "upper": 2.25}], {}, [], 0.002)
     assert judge([{"Upper": 2.25, "Lower": 1.25}], ends).status == "right"
-    rows = Key(lk.report("q", np.array([1037, 1038]), size=2).values, {}, [], 0.002)
+    rows = WorkedKey(lk.report("q", np.array([1037, 1038]), size=2).values, {}, [], 0.002)
     assert [judge([[x, x + 1]], rows).status for x in (1037.0, 1038)] == ["right", "wrong"]
 
 

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from lecturekit.exercises.sealed import bare
+from lecturekit.assignment.data_file import bare
 from lecturekit.grading.downloads import Register
 from lecturekit.grading.notebook import Unusable
 from lecturekit.grading.records import Student

@@ -112,7 +112,7 @@ def test_moodle_gets_a_key_that_every_row_has(tmp_path, capsys):
 
 def test_a_row_with_no_key_is_left_out_and_named(tmp_path, capsys):
     group = Short(tmp_path, MOODLE.replace("cy@example.org", "").replace("zoe@example.org", ""))
-    for student in group.paper.students:
+    for student in group.assignment.students:
         group.hand_in(group.worked(student.id), f"{student.id}.ipynb")
     for student in group.grade():
         group.mark_by_hand(student, "q5", 1)

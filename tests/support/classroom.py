@@ -19,11 +19,11 @@ from nbformat.v4 import new_output
 from traitlets.config import Config
 
 import lecturekit as lk
+from lecturekit.assignment import data_file, history
 from lecturekit.cli import main
-from lecturekit.exercises import history, sealed
 from lecturekit.grading import gradebook
+from lecturekit.grading.assignment import Assignment
 from lecturekit.grading.course import Course
-from lecturekit.grading.paper import Paper
 from tests.support import guide, students
 from tests.support.evidence import decisions
 
@@ -47,7 +47,7 @@ class Class:
         assert self.try_to_assign(roster) == 0
         self.release = self.course / "release" / self.name
         self.handout = nbformat.read(self.release / f"{self.name}.ipynb", 4)
-        self.paper = Paper.open(Course(self.course), self.name)
+        self.assignment = Assignment.open(Course(self.course), self.name)
 
     def run(self, *words):
         return main([*map(str, words), "--course", str(self.course)])
@@ -59,24 +59,24 @@ class Class:
         """Where the hand-out has put the option that the source calls `meant`, by its text."""
         text = re.search(rf"\*\*{meant}\.\*\* (.*)", self.edit(f"{question}_prompt").source)[1]
         text = re.sub(
-            r"\{\{(\w+)\}\}", lambda m: self.paper.assignment.variation.chosen[m[1]], text
+            r"\{\{(\w+)\}\}", lambda m: self.assignment.stored.variation.chosen[m[1]], text
         )
         prompt = self.handout.cells[at(self.handout, f"{question}_prompt")].source
         return re.search(rf"(?m)\*\*(\w)\.\*\* {re.escape(text)}$", prompt)[1]
 
     def decisions(self, student_id):
-        chosen = self.paper.assignment.variation.chosen
-        return decisions(self.name, self.paper.hand(student_id).csv, chosen)
+        chosen = self.assignment.stored.variation.chosen
+        return decisions(self.name, self.assignment.data_and_keys(student_id).csv, chosen)
 
     def answers(self, student_id, route=0, style=None, **meant):
         """The source of each answer's cell. `style` retypes the numbers, as in ".3g"."""
-        words = {"beside": ""} | self.paper.assignment.variation.chosen
+        words = {"beside": ""} | self.assignment.stored.variation.chosen
         found = {question: options[0] for question, options in self.decisions(student_id).items()}
         for question, option in (found | meant).items():
             words[f"{question}_meant"] = option
             words[question] = self.letter(question, option) if isinstance(option, str) else option
         cells = dict(students.ROUTES[self.name][route])
-        for name, question in self.paper.computed.items() if style else []:
+        for name, question in self.assignment.computed.items() if style else []:
             own = students.ALSO_ALLOWED.get((self.name, name), ".3g") if style == "least" else style
             cells[name] += f"\n{question.answer} = retyped({question.answer}, {own!r})"
         cells["q1"] = "\n".join([students.BY_HAND if route else "", students.RETYPE, cells["q1"]])
@@ -85,7 +85,7 @@ class Class:
     def notebook(self, student_id, solved=True, **sources):
         """The hand-out with right answers in it, but for the cells in `sources`. It isn't run."""
         notebook = deepcopy(self.handout)
-        written = dict.fromkeys(self.paper.assignment.models, "My report.")
+        written = dict.fromkeys(self.assignment.stored.models, "My report.")
         sources = (self.answers(student_id) | written if solved else {}) | sources
         sources.setdefault("student_id", f'student_id = "{student_id}"')
         for cell in notebook.cells:
@@ -101,7 +101,11 @@ class Class:
         shell = InteractiveShell.instance(config=config)
         shell.displayhook.write_output_prompt = lambda: None
         shell.showtraceback = shell.showsyntaxerror = lambda *_, **__: None
-        for state in [sys.modules[lk.report.__module__].RECEIPTS, history.VERSIONS, sealed.OPENED]:
+        for state in [
+            sys.modules[lk.report.__module__].RECEIPTS,
+            history.VERSIONS,
+            data_file.OPENED,
+        ]:
             state.clear()
         cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
         try:
@@ -109,7 +113,7 @@ class Class:
                 for cell in order or cells:
                     run_cell(shell, cell)
         finally:
-            sealed.OPENED.clear()
+            data_file.OPENED.clear()
             InteractiveShell.clear_instance()
             atexit.unregister(shell.atexit_operations)
             sys.modules["__main__"] = own_main
@@ -150,7 +154,7 @@ class Class:
             book.find_grade(question, self.name, self.name, student_id).manual_score = score
             if comment:
                 cell = (
-                    question if question in self.paper.assignment.models else f"{question}_answer"
+                    question if question in self.assignment.stored.models else f"{question}_answer"
                 )
                 book.find_comment(cell, self.name, self.name, student_id).manual_comment = comment
             book.db.commit()

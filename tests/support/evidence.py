@@ -6,7 +6,7 @@ import numpy as np
 from scipy import stats
 
 import lecturekit as lk
-from lecturekit.exercises.sealed import from_csv
+from lecturekit.assignment.data_file import from_csv
 
 REJECTED = 0.005
 

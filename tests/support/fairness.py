@@ -5,7 +5,7 @@ from collections import Counter
 
 from threadpoolctl import threadpool_limits
 
-from lecturekit.exercises.receipt import flat
+from lecturekit.assignment.receipt import flat
 from lecturekit.grading.following import follow
 from tests.support.evidence import first_verdict
 
@@ -14,11 +14,11 @@ STYLES = [(0, None), (1, None), (0, ".3g"), (1, "least"), (1, ".4g")]
 
 
 def computed_points(group):
-    return sum(question.points for question in group.paper.computed.values())
+    return sum(question.points for question in group.assignment.computed.values())
 
 
 def scores(group, work, folder):
-    for student in group.paper.students:
+    for student in group.assignment.students:
         group.hand_in(work(student.id), f"../{folder}/{student.id}/{folder}.ipynb")
     return {s: float(row["so far"]) for s, row in group.grade(download=folder).items()}
 
@@ -51,13 +51,13 @@ def pasted(group, source, with_generator=False):
 def mistakes(group):
     """How many known mistakes were tried at each rounding, and what became of them."""
     counts = Counter()
-    for student in group.paper.students:
-        hand, earlier = group.paper.hand(student.id), {}
+    for student in group.assignment.students:
+        hand, earlier = group.assignment.data_and_keys(student.id), {}
         for name, key in hand.keys.items():
             for values in key.mistakes.values():
                 for style in [".10g", ".3g", ".2g"]:
                     given = [retyped(value, style) for value in values]
-                    verdict = follow(name, given, earlier, hand, group.paper)
+                    verdict = follow(name, given, earlier, hand, group.assignment)
                     rights = (
                         [retyped(v, ".3g") for v in right] for right in [key.right, *key.also]
                     )
@@ -79,11 +79,12 @@ def retyped(value, style):
 
 def misled(group):
     """The share of the students whose first fit gives another verdict than the mended one."""
-    chosen, differ = group.paper.assignment.variation.chosen, []
-    for student in group.paper.students:
+    chosen, differ = group.assignment.stored.variation.chosen, []
+    for student in group.assignment.students:
         *_, (verdict,) = group.decisions(student.id).values()
         differ.append(
-            first_verdict(group.name, group.paper.hand(student.id).csv, chosen) != verdict
+            first_verdict(group.name, group.assignment.data_and_keys(student.id).csv, chosen)
+            != verdict
         )
     return sum(differ) / len(differ)
 
@@ -91,8 +92,8 @@ def misled(group):
 def undecided(group):
     """The decisions where the evidence allows anything but the key."""
     doubtful = []
-    for student in group.paper.students:
-        keys = group.paper.hand(student.id).keys
+    for student in group.assignment.students:
+        keys = group.assignment.data_and_keys(student.id).keys
         for name, options in group.decisions(student.id).items():
             lettered = [group.letter(name, o) if re.match("[a-f]", str(o)) else o for o in options]
             if lettered != keys[name].right:

@@ -35,7 +35,7 @@ PLAIN, VISIBLE, QUIET = 1e-5, 1e-3, 0.15
 
 
 @dataclass(frozen=True, repr=False)
-class Sample:
+class MadeUpData:
     data: pd.DataFrame
     change: float  # the true one
     evidence: Evidence
@@ -54,7 +54,7 @@ def plan_for(seed: int, form: str | None = None) -> tuple[str, tuple[str, ...]]:
     return form, PAIRS[rng.integers(len(PAIRS))]
 
 
-def deal(rng: np.random.Generator, faults: tuple[str, ...]) -> Sample:
+def deal(rng: np.random.Generator, faults: tuple[str, ...]) -> MadeUpData:
     while True:
         x, z, site = predictors(rng, faults)
         evidence = Evidence(x, z, site)
@@ -62,7 +62,7 @@ def deal(rng: np.random.Generator, faults: tuple[str, ...]) -> Sample:
             if drawn := response(rng, faults, x, z, site, evidence):
                 columns = {"y": drawn[0], "x": x, "z": z, "day": np.arange(1, ROWS + 1)}
                 data = pd.DataFrame(columns | {"site": np.array(list("ABCDEFGH"))[site]})
-                return Sample(data, drawn[1], evidence)
+                return MadeUpData(data, drawn[1], evidence)
 
 
 def predictors(rng: np.random.Generator, faults: tuple[str, ...]) -> tuple[np.ndarray, ...]:

@@ -11,7 +11,7 @@ from .deal import FROM, ROWS, SITES, TO
 from .faults import FAULTS, REMEDIES, remedies_for
 from .intervals import chart
 from .mending import Interval, interval
-from .problem import SOUND, Choice, Problem, Question, Reply, named, verdict
+from .problem import SOUND, Choice, MultipleChoice, Problem, Reply, named, verdict
 
 
 class Diagnosis(Problem):
@@ -21,13 +21,13 @@ class Diagnosis(Problem):
         f"{FROM}. Here are the data, and the standardized residuals of y ~ x + z, fitted by OLS."
     )
     questions = [
-        Question(
+        MultipleChoice(
             "What is wrong? Choose up to two. Name a cause, and not its echoes.",
             {kind: fault.name for kind, fault in FAULTS.items()},
             2,
             "Nothing is wrong",
         ),
-        Question(
+        MultipleChoice(
             "What would you do? Choose up to two.",
             {remedy: words for remedy, (words, _) in REMEDIES.items()},
             2,

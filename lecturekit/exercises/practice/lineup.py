@@ -7,11 +7,13 @@ from ...estimators.diagnostics import standardized_residuals
 from . import pictures
 from .deal import ROWS
 from .faults import FAULTS
-from .problem import SOUND, Choice, Problem, Question, Reply, named, verdict
+from .problem import SOUND, Choice, MultipleChoice, Problem, Reply, named, verdict
 
 
 class Lineup(Problem):
-    questions = [Question("Which is real?", {k: k for k in "123456789"}, 1, "None stands out")]
+    questions = [
+        MultipleChoice("Which is real?", {k: k for k in "123456789"}, 1, "None stands out")
+    ]
 
     def __init__(self, seed: int, form: str | None = None) -> None:
         super().__init__(seed, form)

@@ -20,7 +20,7 @@ SOUND = "sound"  # stands for a kind of fault, where there is none
 
 
 @dataclass(frozen=True)
-class Question:
+class MultipleChoice:
     prompt: str
     options: dict[str, str]
     most: int  # that may be chosen
@@ -35,7 +35,7 @@ class Reply:
 
 class Problem(ABC):
     story: str
-    questions: list[Question]
+    questions: list[MultipleChoice]
 
     def __init__(self, seed: int, form: str | None = None) -> None:
         self.seed, (self.form, self.faults) = seed, plan_for(seed, form)

@@ -36,7 +36,9 @@ class Form:
 
 
 @dataclass(frozen=True)
-class Entry:
+class StudentData:
+    """One entry of the file."""
+
     csv: str
     handout: str = ""
     forms: dict[str, Form] = field(default_factory=dict)
@@ -47,7 +49,7 @@ class Entry:
         return digest(self.csv)[:10]
 
 
-OPENED: list[Entry] = []  # receipts are made out for the last of these
+OPENED: list[StudentData] = []  # receipts are made out for the last of these
 
 
 def my_data(file: str, student_id: object, name: str = "") -> pd.DataFrame:
@@ -82,7 +84,7 @@ def my_data(file: str, student_id: object, name: str = "") -> pd.DataFrame:
             f"{file} is missing or damaged. Download it again, and put it beside this notebook, "
             f"in {Path.cwd()}."
         ) from None
-    entry = msgspec.json.decode(scramble(sealed, key), type=Entry) if sealed else None
+    entry = msgspec.json.decode(scramble(sealed, key), type=StudentData) if sealed else None
     typed = name_digests(name, student_id)
     # One message for both faults, so that it doesn't tell whether a guessed ID is in the class.
     if entry is None or (typed and entry.names and not set(typed) & set(entry.names)):
@@ -100,7 +102,7 @@ def my_data(file: str, student_id: object, name: str = "") -> pd.DataFrame:
     return from_csv(entry.csv)
 
 
-def seal(entries: dict[str, Entry]) -> bytes:
+def seal(entries: dict[str, StudentData]) -> bytes:
     """The data file, from each student's ID and entry."""
     texts = {student_id: msgspec.json.encode(entry) for student_id, entry in entries.items()}
     salt = hashlib.sha256(b"".join(texts.values())).digest()

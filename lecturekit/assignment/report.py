@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from ..errors import listing
+from ..exercises.answers import WrongForm, is_blank, significant_digits
+from ..exercises.key import call
 from . import history
-from .answers import WrongForm, is_blank, significant_digits
-from .key import call
+from .data_file import OPENED, Form
 from .receipt import UNANSWERED, Receipt, Value, flat, plain, short
-from .sealed import OPENED, Form
 
 DIGITS = 3  # the significant digits that a graded number needs
 RECEIPTS: dict[str, Receipt] = {}
@@ -123,7 +123,7 @@ def ready(notebook: str, questions: list[str], written: list[str]) -> None:
     docs/student.md.
     """
     print(f"What will be marked in {PurePath(notebook).stem}, once you have saved:")
-    lines = {name: standing(RECEIPTS.get(name)) for name in questions}
+    lines = {name: line_for(RECEIPTS.get(name)) for name in questions}
     for name, (text, _) in lines.items():
         print(f"  {name}: {text}")
     for name in written:  # the kernel can't see the text, and a saved file may be an old one
@@ -135,7 +135,7 @@ def ready(notebook: str, questions: list[str], written: list[str]) -> None:
     print("If you change any code after this, run all the cells again.")
 
 
-def standing(receipt: Receipt | None) -> tuple[str, bool]:
+def line_for(receipt: Receipt | None) -> tuple[str, bool]:
     """A question's line, and whether all is well with it."""
     if receipt is None:
         return "No receipt since Python was last started. Run its cells.", False

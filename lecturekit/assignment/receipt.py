@@ -18,17 +18,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .answers import WrongForm, letters, numbers
+from ..exercises.answers import NotFinite, WrongForm, letters, numbers
 
 Value = str | int | float | list[int | float] | dict[str, int | float]
 MAX_LENGTH = 200_000  # characters
 UNANSWERED = "Not answered."
 RECEIPT = re.compile(r"^Receipt for ([\w-]+)$((?:\n  .*)*+)", re.MULTILINE)
 PERCENTAGE = re.compile(r"-?\d{1,12}(\.\d{1,18})?%")
-
-
-class NotFinite(WrongForm):
-    pass
 
 
 @dataclass(frozen=True, repr=False)
