@@ -1,4 +1,5 @@
 import re
+from html import unescape
 from urllib.parse import unquote
 
 import nbformat
@@ -7,6 +8,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 from lecturekit.cli import main
 from lecturekit.course import lab, workspace
+from lecturekit.exercises import keyfile
 
 
 @pytest.fixture
@@ -19,18 +21,30 @@ def course(tmp_path, monkeypatch):
     return folder
 
 
+def messages_for_mistakes(lesson):
+    """Only a key has these, whereas a page may show the hint and the solution."""
+    keys = map(keyfile.key_of, keyfile.of_lesson(lesson, None).values())
+    return [message for key in keys for message in key.mistakes]
+
+
 def test_the_pages_are_linked_described_and_free_of_keys(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert main(["export", "é pages", "--stills"]) == 0
     pages = list((tmp_path / "é pages").glob("*.html"))
-    assert len(pages) == 21 + 18  # with the decks
+    expected = {"index", "glossary", "data"}
+    for lesson in workspace.lessons(workspace.course_folder()):
+        expected |= {lesson.stem, f"{lesson.stem}.slides"}
+    assert {path.stem for path in pages} == expected
     for path in pages:
         html = path.read_text("utf-8")
         for link in re.findall(r'(?:href|src)="(?!data:|#|https?:)([^"?]+)', html):
             assert (path.parent / unquote(link)).is_file(), (path.name, link)
         assert not re.search(r'src="https?:', html)
         assert html.count("<img") == len(re.findall(r'alt="[^"]{20,}"', html))
-        assert "The key to exercise" not in html and "in place of the three dots" not in html
+        assert "in place of the three dots" not in html
+        if path.name[0].isdigit():
+            text, messages = unescape(html), messages_for_mistakes(path.name[:2])
+            assert messages and not [message for message in messages if message in text]
         assert ('alt="The explorer for' in html) == path.name[0].isdigit()
 
 

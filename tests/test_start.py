@@ -42,7 +42,9 @@ def test_it_copies_lessons_keys_and_data_only(start, tmp_path):
     start()
     names = {path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*.*")}
     assert {"08_box_cox.ipynb", "keys/08.md", "data/cars.csv", "data/README.md"} <= names
-    assert not [name for name in names if name.endswith((".py", ".partial"))]
+    lesson, key, table = r"\d\d_\w+\.ipynb", r"keys/\d\d\.md", r"data/\w+\.csv"
+    others = {name for name in names if not re.fullmatch(f"{lesson}|{key}|{table}", name)}
+    assert others == {".lecturekit.json", "glossary.md", "data/README.md"}
 
 
 def test_it_adds_what_is_missing_and_keeps_work(start, tmp_path):

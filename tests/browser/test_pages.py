@@ -1,13 +1,15 @@
 import pytest
 from playwright.sync_api import expect
 
+from lecturekit.course import workspace
 from tests.support.driver import opened
 
 
 def test_exported_pages_render_offline(browser, pages):
     page, problems = browser.new_context(offline=True).new_page(), []
     page.on("requestfailed", lambda request: problems.append(request.url))
-    assert len(pages) == 22
+    lessons = {path.stem for path in workspace.lessons(workspace.course_folder())}
+    assert {path.stem for path in pages} == lessons | {"index", "glossary", "data", "practice"}
     for path in pages:
         page.goto(path.as_uri())
         page.evaluate("new Promise(done => MathJax.Hub.Register.StartupHook('End', done))")

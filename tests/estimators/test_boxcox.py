@@ -53,9 +53,11 @@ def test_the_interval_ends_where_the_likelihood_ratio_says(electric, level):
     "interval, expected",
     [((-0.5, 1.5), 1), ((-0.2, 0.9), 0), ((-1.2, -0.4), -0.5), ((0.6, 0.9), None)],
 )
-def test_the_suggestion_prefers_one_then_zero_then_the_likeliest(electric, interval, expected):
+def test_the_suggestion_prefers_one_then_zero_then_the_likeliest(
+    electric, monkeypatch, interval, expected
+):
     profile = lk.boxcox(lk.ols("demand ~ usage", electric))
-    profile.__dict__["interval"] = interval
+    monkeypatch.setattr(type(profile), "interval", interval)
     assert profile.suggested == expected
 
 

@@ -46,7 +46,8 @@ def test_rare_levels_keep_their_coefficients(n):
     data.loc[n - 4 :, "g"] = ["one", "three", "three", "three"]
     data.loc[n - 4 :, "y"] += [50, -30, -30, -30]
     fit = lk.resistant("y ~ x + z + g", data)
-    assert fit.coef.tolist() == approx([0, 2, -1, 50, -30], abs=3)
+    assert fit.coef.iloc[:3].tolist() == approx([0, 2, -1], abs=0.4)
+    assert fit.coef.iloc[3:].tolist() == approx([50, -30], abs=3)  # from one row and from three
     assert (fit.weights[n - 4 :] > 0.3).all()
 
 

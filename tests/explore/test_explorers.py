@@ -3,7 +3,6 @@ import zlib
 from io import BytesIO
 
 import ipywidgets as widgets
-import numpy as np
 import pytest
 from PIL import Image
 from pytest import approx
@@ -54,10 +53,17 @@ def test_every_control_changes_the_picture(name):
 
 
 def test_the_display_holds_a_still_and_stable_text():
-    data, _ = lk.explore.boxcox(line)._repr_mimebundle_()
+    explorer = lk.explore.boxcox(line)
+    data, _ = explorer._repr_mimebundle_()
     assert data["text/plain"] == "<Explorer: the Box–Cox power λ for demand ~ usage>"
     assert "application/vnd.jupyter.widget-view+json" in data
-    assert np.asarray(Image.open(BytesIO(data["image/png"])).convert("L")).std() > 20
+
+    # The residuals move, and Matplotlib leaves what moves out of a picture unless it is told.
+    still = Image.open(BytesIO(data["image/png"])).convert("HSV")
+    residuals = moving(explorer, 2)[0]
+    for x, y in residuals.get_transform().transform(residuals.get_xydata()):
+        _, saturation, _ = still.getpixel((int(x), int(still.height - y)))
+        assert saturation > 100  # the page, the axes and the words have no colour
 
 
 def moving(explorer, panel):

@@ -165,7 +165,7 @@ def test_a_late_student_or_a_new_generator_changes_nobodys_data(small_class, cap
         ("q5_prompt", {"source": "{{cote}}"}, "Did you mean 'coat'"),
         ("q8_answer", {"source": "1 / 0"}, "ZeroDivisionError"),
         ("q8_key", {"source": 'lk.exercise("q8", model)'}, "can't be stored"),
-        ("text4", {"source": "### BEGIN SOLUTION\n1\n### END SOLUTION"}, "non-solution cell"),
+        ("q1_prompt", {"source": "### BEGIN SOLUTION\n1\n### END SOLUTION"}, "non-solution cell"),
     ],
 )
 def test_a_faulty_source_is_refused(small_class, capsys, cell_id, change, phrase):

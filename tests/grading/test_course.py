@@ -319,7 +319,9 @@ def test_a_full_disk_or_a_report_open_in_excel_is_explained_and_changes_nothing(
     usual = getattr(Path, method)
 
     def failing(path, other):
-        if path.name in ("moodle.csv", "..moodle.csv.new.partial"):
+        # A full disk stops any draft of the file, and Excel holds only the file itself.
+        is_stopped = "moodle" in path.name if number == errno.ENOSPC else path.name == "moodle.csv"
+        if is_stopped:
             raise OSError(number, os.strerror(number), str(path))
         return usual(path, other)
 

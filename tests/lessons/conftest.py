@@ -18,11 +18,14 @@ def cells(path):
 
 @pytest.fixture
 def printed():
-    """The lines that start so, of what one cell of a lesson was saved with."""
+    """The saved output of the one cell that has this code, or its lines that start so."""
 
-    def of(number, cell_id, start):
+    def of(number, code, start):
         (path,) = FOLDER.glob(f"{number:02}_*.ipynb")
-        (cell,) = (cell for cell in nbformat.read(path, 4).cells if cell.id == cell_id)
+        cells = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+        found = [cell for cell in cells if code in cell.source]
+        assert len(found) == 1, f"{len(found)} cells of {path.name} have {code!r}"
+        (cell,) = found
         text = "\n".join(o.get("text") or o.data["text/plain"] for o in cell.outputs)
         return "\n".join(line for line in text.splitlines() if line.startswith(start))
 

@@ -64,13 +64,35 @@ def test_extreme_points_are_labelled_without_overprinting(cars):
     assert all(box.count_overlaps(boxes) == 1 for box in boxes)
 
 
+def pixels(figure):
+    """With the bottom row first, as Matplotlib counts them."""
+    figure.canvas.draw()
+    return np.array(figure.canvas.buffer_rgba())[::-1]
+
+
+def count_points_that_show(figure):
+    """A point shows if the pixels around its place change when the points are taken away."""
+    (ax,) = figure.axes
+    with_points = pixels(figure)
+    figure.set_layout_engine("none")  # so that nothing else moves
+    places = []
+    for line in ax.lines:
+        if line.get_linestyle() == "None":
+            places.extend(ax.transData.transform(line.get_xydata()))
+            line.set_visible(False)
+    changed = (pixels(figure) != with_points).any(axis=2)
+    inside = [(round(x), round(y)) for x, y in places if ax.bbox.contains(x, y)]
+    return sum(changed[y - 2 : y + 3, x - 2 : x + 3].any() for x, y in inside)
+
+
 @pytest.mark.parametrize("helper", PANELS)
 @pytest.mark.parametrize("right", ["1", "`$\\x$`", "`$\\x$` + g", "I(x == 8) + n", "g"])
 def test_odd_models_and_names_can_be_drawn(small, helper, right):
     small = small.assign(g=["$\\a$", "_b"] * 4, **{"$\\x$": small.x}).set_axis(["$\\i$"] * 8)
     figure = helper(lk.ols(f"y ~ {right}", small), by="g")
-    figure.canvas.draw()
-    assert np.asarray(figure.canvas.buffer_rgba())[..., 0].std() > 10
+    # A row with a dummy of its own has no standardized residual to draw.
+    lacks_a_row = "x == 8" in right and helper is not lk.plot.fit
+    assert count_points_that_show(figure) == (7 if lacks_a_row else 8)
 
 
 def test_a_refusal_leaves_no_empty_figure(cars, refused):
