@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import matplotlib
 import matplotlib.pyplot as plt
@@ -15,11 +16,21 @@ matplotlib.use("agg")
 settings.register_profile("seeded", derandomize=True, max_examples=30, deadline=None, database=None)
 settings.load_profile("seeded")
 
+ROOT = Path(__file__).parents[1]
+SLOW_FOLDERS = [ROOT / "tests" / "browser", ROOT / "notebooks"]
+
 
 def pytest_configure():
     # For the workers and the kernels. Small fits gain nothing from threads, and lose to the crowd.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ["TQDM_DISABLE"] = "1"  # or a busy machine would add a bar to a lesson's outputs
+
+
+@pytest.hookimpl(tryfirst=True)  # before `-m` chooses
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if any(item.path.is_relative_to(folder) for folder in SLOW_FOLDERS):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(autouse=True)

@@ -27,6 +27,7 @@ def messages_for_mistakes(lesson):
     return [message for key in keys for message in key.mistakes]
 
 
+@pytest.mark.slow
 def test_the_pages_are_linked_described_and_free_of_keys(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert main(["export", "é pages", "--stills"]) == 0
@@ -111,6 +112,7 @@ def test_linked_files_and_every_kind_of_output_come_along(course):
     assert '<pre class="output' not in html
 
 
+@pytest.mark.slow
 def test_an_explorer_that_cannot_be_run_stays_a_still_and_says_why(course, capsys):
     (course / "01_least_squares.ipynb").unlink()
     notebook = workspace.read(path := course / workspace.FIRST_LESSON)

@@ -143,6 +143,7 @@ def test_start_opens_where_the_student_left_off(folder, monkeypatch):
     assert opened == [("00", ""), ("08", question), ("03", ""), *[("08", question)] * 2]
 
 
+@pytest.mark.slow
 def test_a_folder_whose_lessons_hold_their_keys_keeps_its_answers(start, tmp_path):
     with ZipFile(Path(__file__).with_name("working_folder_1.zip")) as archive:
         archive.extractall(tmp_path)
@@ -181,6 +182,7 @@ def wait_for(host):
         time.sleep(0.1)
 
 
+@pytest.mark.slow
 def test_the_server_is_on_loopback_with_a_token_whatever_the_settings_say(tmp_path):
     careless = {
         "ServerApp": {"ip": "localhost", "open_browser": False},

@@ -65,6 +65,7 @@ def test_it_shows_the_runner_up_only_when_the_data_cannot_choose():
     assert "close second" not in repr(lk.checkup(lk.ols("flow ~ year", lk.load("nile"))))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", FAULTS)
 def test_it_names_a_planted_fault_and_its_code_mends_it(fault):
     right = 0
@@ -82,6 +83,7 @@ def test_it_names_a_planted_fault_and_its_code_mends_it(fault):
     assert right >= 9 and first.plot().axes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("n", [15, 40, 150])
 def test_it_is_quiet_about_sound_fits(n):
     assert np.mean([bool(kinds(lk.ols(*table(n=n, seed=seed)))) for seed in range(150)]) <= 0.07
@@ -200,6 +202,7 @@ METHODS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
 def test_every_step_runs_after_every_kind_of_fit(method):
     for seed, fault in enumerate(FAULTS):

@@ -10,6 +10,8 @@ import lecturekit as lk
 from tests.support.made_up import FAULTS, ar1_errors, made_up
 from tests.support.two_faults import CASES, covered, study
 
+pytestmark = pytest.mark.slow
+
 
 def kinds(report):
     return [finding.kind for finding in report.findings]

@@ -171,6 +171,7 @@ def test_anova_of_two_reml_fits_is_walds_test(data):
     assert lk.anova(small, large).p_value == approx(large.tidy().loc["z", "p_value"])
 
 
+@pytest.mark.slow
 def test_both_remedies_cover_with_six_groups():
     hits = []
     for seed in range(400):

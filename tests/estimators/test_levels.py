@@ -20,6 +20,7 @@ def months(rng, n):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "n, options",
     [
@@ -54,6 +55,7 @@ def treated_schools(rng, count):
     return lk.ols("y ~ treated", {"school": school, "treated": 1 * (school < count), "y": y})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count, most", [(2, 1), (4, 0.985), (20, 0.975)])
 def test_clustered_intervals_with_few_treated_groups(count, most):
     def covers(rng):
@@ -73,6 +75,7 @@ def test_the_bootstrap_says_when_a_statistic_rests_on_two_groups(statistic):
     assert "Fewer than 5 groups count in treated," in repr(result)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count, most", [(2, 1), (3, 1), (6, 0.99)])
 def test_the_bootstrap_covers_with_few_treated_groups(count, most):
     def covers(rng):
@@ -83,6 +86,7 @@ def test_the_bootstrap_covers_with_few_treated_groups(count, most):
     assert 0.93 <= share(covers) <= most
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "method",
     [lambda f, d: lk.gls(f, d, ar=1), lambda f, d: lk.ols(f, d).robust("HAC")],

@@ -256,6 +256,7 @@ def python(*arguments, **environment):
     )
 
 
+@pytest.mark.slow
 def test_greek_letters_do_not_break_output_that_is_redirected_on_windows(tmp_path):
     windows = {"PYTHONIOENCODING": "cp1252"}
     for words in [["--help"], ["start", str(tmp_path / "λ"), "--no-launch"]]:
@@ -277,6 +278,7 @@ except lk.LecturekitError as error:
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can cap a process's memory")
 @pytest.mark.parametrize(
     "call, phrase",

@@ -27,6 +27,7 @@ def test_a_clump_of_high_leverage_has_no_say(n, share):
     assert (fit.cooks_distance[:k] == 0).all() and (fit.standardized_residuals[:k] < -5).all()
 
 
+@pytest.mark.slow
 def test_its_intervals_cover():
     fits = (lk.resistant("y ~ x + z", with_clump(40, 0.1, seed)) for seed in range(200))
     assert np.mean([lk.wald(fit, "x = 2").p_value > 0.05 for fit in fits]) == approx(0.95, abs=0.04)

@@ -200,6 +200,7 @@ def test_refusals(refused, call, phrases):
         call(series().assign(t=range(60)))
 
 
+@pytest.mark.slow
 def test_random_walks_are_seldom_called_related():
     found = []
     for seed in range(300):

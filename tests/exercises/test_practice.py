@@ -20,6 +20,7 @@ def first(faults, form="diagnosis"):
     return next(seed for seed in range(9999) if plan_for(seed) == (form, faults))
 
 
+@pytest.mark.slow
 def test_the_evidence_supports_the_answer_to_a_thousand_problems():
     seen = Counter()
     for seed in range(1000):
@@ -36,6 +37,7 @@ def test_the_kinds_are_those_of_the_check_up():
     assert set(FAULTS) == {"counts", "collinear", *(words.kind for words in KINDS.values())}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("faults", [(), *((kind,) for kind in FAULTS), ("scale", "serial")])
 def test_the_right_remedy_holds_the_truth_about_as_often_as_it_says(faults):
     samples = [deal(np.random.default_rng(seed), faults) for seed in range(50)]

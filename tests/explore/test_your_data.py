@@ -33,6 +33,7 @@ def assert_the_code_makes_the_same_fit(explorer):
     pd.testing.assert_frame_equal(namespace["fit"].tidy(), explorer.fit.tidy())
 
 
+@pytest.mark.slow
 def test_every_option_changes_the_view_and_the_code_follows():
     explorer = lk.explore.your_data()
     explorer.set(weights="1/x")
@@ -52,6 +53,7 @@ def test_every_option_changes_the_view_and_the_code_follows():
         control.value = first
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "method, unit, words",
     [

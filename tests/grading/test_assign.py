@@ -10,7 +10,7 @@ from lecturekit.grading.course import Course
 from tests.support import fairness
 from tests.support.classroom import NAMES, Class, Short, at, cell, plain_roster
 
-pytestmark = pytest.mark.usefixtures("no_sandbox")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_sandbox")]
 
 
 def hand(group, student):

@@ -19,7 +19,7 @@ from tests.support.classroom import Short, at, plain_roster
 
 MOODLE = "Student 0_5_assignsubmission_file/short.ipynb"
 AVAILABLE = sandbox.available
-pytestmark = pytest.mark.usefixtures("no_sandbox")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_sandbox")]
 
 
 @pytest.fixture

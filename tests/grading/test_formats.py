@@ -14,7 +14,7 @@ from lecturekit.grading.assignment import Assignment
 from lecturekit.grading.course import Course
 from tests.support.classroom import SOURCES, Class, cell, plain_roster
 
-pytestmark = pytest.mark.usefixtures("no_sandbox")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_sandbox")]
 
 
 class Stored(Class):

@@ -17,6 +17,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 from lecturekit.grading import sandbox
 from tests.support.classroom import Class, at, cell, shown
 
+pytestmark = pytest.mark.slow
+
 SCRIPT = "<script>alert(1)</script>"
 # The points so far, and the computed questions that are pending: with no sandbox, and with one.
 EXPECTED = {

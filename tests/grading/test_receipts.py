@@ -95,6 +95,7 @@ def test_a_slip_in_any_number_is_charged_once(tmp_path):
     assert "That is the slope." in group.feedback("s1")
 
 
+@pytest.mark.slow
 def test_every_usual_estimate_of_rho_is_accepted_at_two_decimals(tmp_path):
     group = Class(tmp_path, "weights", plain_roster(9))
     estimates = ["e.autocorr()", "round(np.corrcoef(e[1:], e[:-1])[0, 1], 2)", "e.autocorr() + 0.2"]

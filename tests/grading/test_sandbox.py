@@ -13,7 +13,7 @@ from lecturekit.grading import sandbox
 from lecturekit.grading.session import NoSandbox, Rules, Session
 from tests.support.classroom import SOURCES
 
-pytestmark = pytest.mark.usefixtures("bubblewrap")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("bubblewrap")]
 
 
 def error_of(source, hidden):

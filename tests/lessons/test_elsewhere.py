@@ -12,6 +12,8 @@ from decimal import Decimal
 import matplotlib.pyplot as plt
 import pytest
 
+pytestmark = pytest.mark.slow
+
 LANGUAGES = ["python", "r"] if os.environ.get("LECTUREKIT_R") else ["python"]
 NUMBER = re.compile(r"-?\d+\.\d+")
 

@@ -10,6 +10,8 @@ import pytest
 import lecturekit as lk
 from lecturekit.exercises import keyfile
 
+pytestmark = pytest.mark.slow
+
 
 def run(source, namespace):
     """Run a cell, and return the value of its last line."""

@@ -10,6 +10,7 @@ import lecturekit as lk
 PANELS = [lk.plot.fit, lk.plot.residuals, lk.plot.spread, lk.plot.qq, lk.plot.influence]
 
 
+@pytest.mark.slow
 def test_a_notebook_shows_each_figure_once_and_nothing_else():
     cells = {
         "import lecturekit as lk\nfit = lk.ols('demand ~ usage', lk.load('electric'))": 0,
