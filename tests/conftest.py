@@ -100,6 +100,12 @@ def no_sandbox(monkeypatch):
     monkeypatch.setattr(sandbox, "available", lambda: False)
 
 
+@pytest.fixture
+def no_practice_problems(monkeypatch):
+    """For an export whose practice page isn't looked at: making the problems takes 20 seconds."""
+    monkeypatch.setattr("lecturekit.course.export.problems_for_page", dict)
+
+
 @pytest.fixture(scope="session")
 def bubblewrap(lacking):
     if not sandbox.available():

@@ -112,7 +112,7 @@ def test_linked_files_and_every_kind_of_output_come_along(course):
     assert '<pre class="output' not in html
 
 
-@pytest.mark.slow
+@pytest.mark.usefixtures("no_practice_problems")
 def test_an_explorer_that_cannot_be_run_stays_a_still_and_says_why(course, capsys):
     (course / "01_least_squares.ipynb").unlink()
     notebook = workspace.read(path := course / workspace.FIRST_LESSON)

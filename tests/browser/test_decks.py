@@ -224,6 +224,7 @@ def test_it_prints_one_slide_to_a_sheet(deck):
     assert len(sheets) == deck.locator(".lk-slide").count() == 7
 
 
+@pytest.mark.usefixtures("no_practice_problems")
 def test_an_instructors_crowded_slide_fits_in_both_forms(browser, lab, home, tmp_path):
     words = "## Mine\n\n" + "Many words. " * 30 + r"$$\sum_i \frac{y_i}{w_i}$$" * 2
     plot = "import lecturekit as lk\nlk.plot.diagnostics(lk.ols('flow ~ year', lk.load('nile')))"

@@ -5,6 +5,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from playwright.sync_api import expect
 
+from lecturekit.grading import sandbox
 from tests.support.classroom import Class, at
 from tests.support.driver import serve
 
@@ -12,9 +13,10 @@ TRAP = "<img src=x onerror=window.ran=1><script>window.ran=1</script> `$\\href{j
 PROMPT = re.compile("Type any comments")
 
 
-@pytest.fixture
-def group(tmp_path, no_sandbox):
-    (home := tmp_path / "a%20b?c").mkdir()
+@pytest.fixture(scope="module")
+def group(tmp_path_factory):
+    """Made once, since it runs two notebooks. Only one test may give it marks."""
+    (home := tmp_path_factory.mktemp("marking") / "a%20b?c").mkdir()
     group = Class(home, "transformations", f"id,name\ns0,Ann {TRAP}\ns1,Bo\n")
     for student in ["s0", "s1"]:
         notebook = group.notebook(student, q9=f"</pre>\n\n{TRAP}")
@@ -23,7 +25,9 @@ def group(tmp_path, no_sandbox):
         notebook.cells[at(notebook, "q6_prompt") : 0] = map(new_code_cell, added)
         notebook.cells.insert(3, new_markdown_cell(TRAP))
         group.hand_in(group.in_jupyter(notebook), f"{student}.ipynb")
-    assert group.grade()["s0"]["status"] == "pending"
+    with pytest.MonkeyPatch.context() as patched:
+        patched.setattr(sandbox, "available", lambda: False)
+        assert group.grade()["s0"]["status"] == "pending"
     return group
 
 
