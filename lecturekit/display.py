@@ -62,6 +62,10 @@ def in_words(column: Any) -> Any:
     return str(column).replace(name, IN_WORDS[name]) if name in IN_WORDS else column
 
 
+def in_greek(name: str) -> str:
+    return name.replace("rho", "ρ").replace("phi", "φ")
+
+
 def with_minus_signs(html: str) -> str:
     """A hyphen is easy to miss from the back of a room."""
     return re.sub(r"<td>-(?=\d)", "<td>−", html)
@@ -91,10 +95,11 @@ def significant(value: float, digits: int = 4) -> str:
     return "NaN" if np.isnan(value) else f"{value:#.{digits}g}".rstrip(".")
 
 
-def p_text(p_value: Any) -> str:
+def p_text(p_value: Any, equals: str = "") -> str:
+    """`equals` goes before a value, though not before a bound."""
     if np.isnan(p_value):
-        return "NaN"
-    return "< 0.0001" if p_value < 1e-4 else f"{p_value:.4f}"
+        return f"{equals}NaN"
+    return "< 0.0001" if p_value < 1e-4 else f"{equals}{p_value:.4f}"
 
 
 def quoted(text: str) -> str:

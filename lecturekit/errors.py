@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
-from itertools import islice, takewhile
+from itertools import islice
 from numbers import Integral, Real
 from pathlib import Path
 from traceback import extract_tb
@@ -19,11 +19,12 @@ class LecturekitError(ValueError):
 
     def _render_traceback_(self) -> list[str]:
         """What a notebook shows: the reader's own line and the message, without our insides."""
-        frames = extract_tb(self.__traceback__)
-        own = takewhile(
-            lambda frame: Path(__file__).parent not in Path(frame.filename).parents, frames
-        )
-        return [*[f"In the line: {frame.line}" for frame in own][-1:], f"LecturekitError: {self}"]
+        own_line = []
+        for frame in extract_tb(self.__traceback__):
+            if Path(frame.filename).is_relative_to(Path(__file__).parent):
+                break
+            own_line = [f"In the line: {frame.line}"]
+        return [*own_line, f"LecturekitError: {self}"]
 
 
 def listing(items: Iterable[object], most: int = 12) -> str:
@@ -60,9 +61,17 @@ def check_between(name: str, value: object, low: float, high: float, example: st
         )
 
 
+def check_level(level: object) -> None:
+    check_between("level", level, 0, 1, "0.95")
+
+
+def check_whole(name: str, value: object, least: int) -> None:
+    if not isinstance(value, Integral) or int(value) < least:
+        raise LecturekitError(f"{name} must be a whole number, {least} or more, not {value!r}.")
+
+
 def check_seed(seed: object) -> None:
-    if not isinstance(seed, Integral) or int(seed) < 0:
-        raise LecturekitError(f"seed must be a whole number, 0 or more, not {seed!r}.")
+    check_whole("seed", seed, 0)
 
 
 def check_size(height: int, width: int, what: str, mend: str, most: int = MAX_NUMBERS) -> None:

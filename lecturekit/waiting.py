@@ -1,9 +1,9 @@
-"""A progress bar for work that turns out to be slow."""
+"""Long work: in blocks, and with a progress bar if it turns out to be slow."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from time import monotonic
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 GLANCE = 1.0  # seconds of work, from which to tell how long it will all take
@@ -20,3 +20,8 @@ def with_progress(items: Iterable[T], doing: str, total: int) -> Iterator[T]:
             yield from tqdm(chain([item], rest), doing, total, leave=False, initial=done)
             return
         yield item
+
+
+def in_blocks(items: Any, size: int) -> list[Any]:
+    """An array or a range, `size` rows at a time. An empty one is a single empty block."""
+    return [items[start : start + size] for start in range(0, len(items) or 1, size)]

@@ -19,6 +19,7 @@ import msgspec
 import pandas as pd
 
 from ..errors import LecturekitError
+from ..labels import tidy_label
 from . import history
 
 
@@ -118,7 +119,8 @@ def seal(entries: dict[str, StudentData]) -> bytes:
 
 
 def plain_id(student_id: object) -> str:
-    return "".join(unicodedata.normalize("NFKC", str(student_id)).casefold().split())
+    """Entries are named by this, so it must never change."""
+    return tidy_label(student_id).replace(" ", "")
 
 
 def bare(text: str) -> str:

@@ -14,7 +14,8 @@ EDGE = 5.0  # of tanh⁻¹ α, where α is 0.9999
 
 def whiten_ar1(a: np.ndarray, rho: float, steps: np.ndarray | int = 1) -> np.ndarray:
     """L⁻¹a keeps what is new in each row, (aᵢ − ρaᵢ₋₁)/√(1 − ρ²). Across k steps, ρ is ρᵏ."""
-    kept, white = rho**steps, a.T.copy()
+    kept = rho**steps
+    white = a.T.copy()  # with time last, so that one line serves for y and for the columns of X
     white[..., 1:] = (a[1:].T - kept * a[:-1].T) / np.sqrt(1 - kept**2)
     return white.T
 

@@ -12,18 +12,27 @@ from .least_squares import QR
 
 def draw_counts(rng: np.random.Generator, resamples: int, units: int) -> np.ndarray:
     """A row for each resample: how often it drew each unit."""
-    counts, few = np.empty((resamples, units)), 1 + 20_000 // units
-    for start in range(0, resamples, few):  # as many at once as stay in the processor's cache
+    counts = np.empty((resamples, units))
+    few = 1 + 20_000 // units  # as many resamples at once as stay in the processor's cache
+    for start in range(0, resamples, few):
         block = counts[start : start + few]
-        drawn = rng.integers(units, size=block.shape) + units * np.arange(len(block))[:, None]
-        block[:] = np.bincount(drawn.ravel(), minlength=block.size).reshape(block.shape)
+        block[:] = count_in_each_row(rng.integers(units, size=block.shape))
     return counts
+
+
+def count_in_each_row(drawn: np.ndarray) -> np.ndarray:
+    """np.bincount of every row in one call, by giving each row a range of numbers of its own."""
+    rows, units = drawn.shape
+    shifted = drawn + units * np.arange(rows)[:, None]
+    return np.bincount(shifted.ravel(), minlength=drawn.size).reshape(drawn.shape)
 
 
 def unit_products(Q: np.ndarray, r: np.ndarray, group: np.ndarray | None) -> np.ndarray:
     """A row for each unit: its share of QᵀQ, on and above the diagonal, and then of Qᵀr."""
+    pairs = [(Q[:, j], Q[:, j:]) for j in range(Q.shape[1])]
+    pairs.append((r, Q))
     blocks = []
-    for left, right in [*((Q[:, j], Q[:, j:]) for j in range(Q.shape[1])), (r, Q)]:
+    for left, right in pairs:
         products = right * left[:, None]
         blocks.append(products if group is None else group_sums(products, group))
     return np.hstack(blocks)
@@ -50,6 +59,13 @@ def shifts_where_known(qr: QR, QtWQ: np.ndarray, QtWr: np.ndarray) -> np.ndarray
     shifts = along @ (V.mT @ QtWr / np.where(is_lost, np.inf, sizes)[..., None])
     lost_share = np.sum(along**2 * is_lost[:, None, :], axis=2) / np.sum(qr.R_inverse**2, axis=1)
     return np.where(lost_share > 1e-12, np.nan, shifts[..., 0])
+
+
+def direction_followed(effects: np.ndarray, draws: np.ndarray) -> tuple[np.ndarray, float]:
+    """The u for which the resamples' uᵀQᵀy best predicts a statistic's draws, and that R²."""
+    standardized = (draws - draws.mean()) / draws.std()
+    u = np.linalg.lstsq(effects - effects.mean(axis=0), standardized)[0]
+    return u, float(np.var(effects @ u))
 
 
 def widened_multiplier(level: float, units: float) -> float:

@@ -24,12 +24,13 @@ def box_cox(u: np.ndarray, lam: Any) -> np.ndarray:
 
 def scaled_response(y: np.ndarray, lam: float) -> np.ndarray:
     """box_cox from y itself. A value that has no such power is put far below all the others."""
-    is_positive, scaled = y > 0, np.empty(len(y))
+    is_positive = y > 0
     log_y = np.log(y[is_positive])
     if lam == 1:
         return y / np.exp(log_y.mean())
-    scaled[is_positive] = rest = box_cox(log_y - log_y.mean(), lam)
-    scaled[~is_positive] = rest.min() - np.ptp(rest)
+    known = box_cox(log_y - log_y.mean(), lam)
+    scaled = np.full(len(y), known.min() - np.ptp(known))
+    scaled[is_positive] = known
     return scaled
 
 
@@ -40,13 +41,21 @@ def profile_loglik(ss_res: Any, n: int) -> Any:
 
 def best_power(ss: SumOfSquares, reach: float) -> float | None:
     """λ̂, where SS_Res(λ) is least and so ℓ(λ) is greatest. None if it lies beyond ±reach."""
-    grid = reach * GRID  # a coarse look first, in case there are two peaks
+    bracket = around_the_least(ss, reach)  # a coarse look first, in case there are two peaks
+    if bracket is None:
+        return None
+    found = optimize.minimize_scalar(lambda lam: math.log(ss(lam)), bracket, tol=1e-7)
+    return float(found.x)
+
+
+def around_the_least(ss: SumOfSquares, reach: float) -> tuple[float, ...] | None:
+    """The best power on a grid, between its two neighbours. None if SS_Res falls on to the edge."""
+    grid = reach * GRID
     heights = ss(grid[:, None])
     best = int(heights.argmin())
     if best in (0, len(grid) - 1) or heights[best] == heights[best + 1]:
         return None
-    bracket = tuple(grid[best - 1 : best + 2])
-    return float(optimize.minimize_scalar(lambda lam: math.log(ss(lam)), bracket, tol=1e-7).x)
+    return tuple(grid[best - 1 : best + 2])
 
 
 def interval_end(

@@ -42,12 +42,12 @@ def corrected_scores(Q: np.ndarray, r: np.ndarray, group: np.ndarray, power: flo
 
     With power 1 it is R(β̂ − β̂₍₋g₎), so HC3 measures what leaving each group out would do.
     """
-    (n, p), G, scores = Q.shape, group.max() + 1, []
+    n, p = Q.shape
+    G = group.max() + 1
     if p <= 12 and G * p <= n:  # few columns and large groups: quicker, with no sorting
-        H = np.empty((G, p, p))
-        for j in range(p):
-            H[:, j, j:] = H[:, j:, j] = group_products(Q[:, j], Q[:, j:], group)
-        return divided(group_products(r, Q, group)[..., None], H, power)[..., 0]
+        plain = group_products(r, Q, group)
+        return divided(plain[..., None], group_squares(Q, group), power)[..., 0]
+    scores = []
     for rows in groups_by_size(group):
         Q_g = np.moveaxis(Q.T.take(rows, axis=1), 0, 2)  # Q[rows], but Q is stored by columns
         r_g = r.take(rows)[..., None]
@@ -65,7 +65,7 @@ def effective_groups(Q: np.ndarray, group: np.ndarray, U: np.ndarray) -> np.ndar
     """
     (n, p), G = Q.shape, group.max() + 1
     if len(U) > p and G * p <= n:  # the same thing from each Q_gᵀQ_g, without going through Q again
-        blocks = np.hstack([group_products(column, Q, group) for column in Q.T])
+        blocks = group_squares(Q, group).reshape(G, -1)
         parts = blocks @ (U[:, :, None] * U[:, None, :]).reshape(len(U), -1).T
     else:
         parts = group_sums((U @ Q.T).T ** 2, group)
@@ -86,6 +86,15 @@ def effective_groups_together(W: np.ndarray, group: np.ndarray) -> float:
 
 
 # The rest does that arithmetic for all the groups at once, and finds where it can't be done.
+
+
+def group_squares(Q: np.ndarray, group: np.ndarray) -> np.ndarray:
+    """A stack of the p × p matrices Q_gᵀQ_g, one for each group."""
+    p = Q.shape[1]
+    squares = np.empty((group.max() + 1, p, p))
+    for j in range(p):
+        squares[:, j, j:] = squares[:, j:, j] = group_products(Q[:, j], Q[:, j:], group)
+    return squares
 
 
 def groups_by_size(group: np.ndarray) -> Iterator[np.ndarray]:

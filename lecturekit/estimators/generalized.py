@@ -13,9 +13,14 @@ def generalized_least_squares(X: np.ndarray, y: np.ndarray, L: np.ndarray) -> So
 
 def whiten_by_cholesky(a: np.ndarray, L: np.ndarray) -> np.ndarray:
     """L⁻¹a, found without inverting L."""
-    return linalg.solve_triangular(L, a, lower=True, check_finite=False)
+    return solve_lower_triangular(L, a)
 
 
 def ar1_correlation(n: int, rho: float) -> np.ndarray:
     """Vᵢⱼ = ρ^|i−j|."""
     return linalg.toeplitz(rho ** np.arange(n))
+
+
+def solve_lower_triangular(L: np.ndarray, a: np.ndarray) -> np.ndarray:
+    """Without SciPy's search of L for missing values, which takes as long as the solving."""
+    return linalg.solve_triangular(L, a, lower=True, check_finite=False)

@@ -4,6 +4,7 @@ import numpy as np
 
 from .least_squares import least_squares, r_squared
 from .rounding import is_constant
+from .sandwich import error_variances
 from .weighted import weighted_least_squares
 
 
@@ -31,6 +32,22 @@ def gaussian_loglik(ss_res: float, log_det_V: float, n: int) -> float:
     return float(-n / 2 * (np.log(2 * np.pi * ss_res / n) + 1) - log_det_V / 2)
 
 
+def leverage_in_means(w: np.ndarray, setting: np.ndarray) -> np.ndarray:
+    """hᵢ in the model with a free mean for each setting: row i's share of its setting's weight."""
+    return w / np.bincount(setting, w)[setting]
+
+
+def setting_means(
+    y: np.ndarray, w: np.ndarray, setting: np.ndarray, kind: str
+) -> tuple[np.ndarray, np.ndarray]:
+    """That model's fit, which needs no matrix: each weighted mean, and its standard error."""
+    total = np.bincount(setting, w)
+    means = np.bincount(setting, w * y) / total
+    r = np.sqrt(w) * (y - means[setting])
+    variances = error_variances(r, leverage_in_means(w, setting), len(means), kind)
+    return means, np.sqrt(np.bincount(setting, w * variances)) / total
+
+
 def lack_of_fit_statistic(X: np.ndarray, means: np.ndarray, variances: np.ndarray) -> float:
     """F = (SS_lack of fit / (m − p)) / s²_pure error, from the m settings' rows of X and means.
 
@@ -44,8 +61,10 @@ def lack_of_fit_statistic(X: np.ndarray, means: np.ndarray, variances: np.ndarra
 
 def breusch_pagan_statistic(predictors: np.ndarray, r: np.ndarray) -> float:
     """nR², from regressing the squared residuals on a constant and the predictors."""
-    n, squares = len(r), r**2
+    n = len(r)
+    squares = r**2
     if is_constant(squares):
         return 0.0
-    _, _, left_over = least_squares(np.column_stack([np.ones(n), predictors]), squares)
+    X = np.column_stack([np.ones(n), predictors])
+    _, _, left_over = least_squares(X, squares)
     return n * r_squared(squares, left_over)

@@ -17,7 +17,7 @@ def from_the_bulk(X: np.ndarray, r: np.ndarray) -> np.ndarray:
     if p > STARTS:  # no start would be clean
         return r
     rows = np.argsort(r)[:: 1 + n // max(SAMPLE, 10 * p)]
-    return r - X @ best_start(X[rows], r[rows], np.random.default_rng(0), STARTS)[0]
+    return r - X @ best_start(X[rows], r[rows], np.random.default_rng(0), STARTS)
 
 
 def furthest_rows(r: np.ndarray, Q: np.ndarray) -> tuple[np.ndarray, float]:

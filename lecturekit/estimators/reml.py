@@ -10,6 +10,7 @@ import numpy as np
 from scipy import optimize
 from scipy.linalg import lapack
 
+NUDGE = 1e-4  # of a parameter, to find a slope
 ALIASED = 1e-6  # a column with less of its length left than this is a combination of the others
 
 

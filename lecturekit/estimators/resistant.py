@@ -5,6 +5,8 @@ Reweighting from there, with s held fixed, wins back 95% of the efficiency of le
 (Yohai, 1987). All of it works with Q in place of X, so a fit is b = Rβ, or a stack of them.
 """
 
+from typing import Any
+
 import numpy as np
 
 STRICT, LENIENT = 1.548, 4.685  # how many s from the fit a row's weight reaches zero, in each stage
@@ -12,11 +14,11 @@ SAMPLE = 1500  # rows are enough to find a start
 
 
 def mm_estimate(Q: np.ndarray, y: np.ndarray, seed: int, tries: int) -> tuple[np.ndarray, float]:
-    """b and s."""
-    b = best_start(Q, y, np.random.default_rng(seed), tries)
-    b, s = settle(Q, y, b, STRICT, tolerance=1e-4)
-    b, s = settle(Q, y, b, LENIENT, tolerance=1e-8, scale=s)
-    return b[0], float(s[0, 0])
+    """The fit b, whose fitted values are Qb, and the resistant scale s."""
+    start = best_start(Q, y, np.random.default_rng(seed), tries)
+    b, s = reweight(Q, y, start, STRICT, tolerance=1e-4)  # first, the smallest resistant s
+    b, s = reweight(Q, y, b, LENIENT, tolerance=1e-8, scale=s)  # then, with that s held fixed
+    return b, s
 
 
 def bisquare_weights(u: np.ndarray, c: float) -> np.ndarray:
@@ -31,7 +33,8 @@ def huber_estimate(Q: np.ndarray, y: np.ndarray, c: float = 1.345) -> np.ndarray
         size = np.abs(y - Q @ b)
         s = np.median(size) / 0.6745 + smallest_scale(y)
         weighted = Q.T * (c / np.maximum(size / s, c))
-        b, before = np.linalg.solve(weighted @ Q, weighted @ y), b
+        before = b
+        b = np.linalg.solve(weighted @ Q, weighted @ y)
         if np.abs(b - before).max() < 1e-4 * s:
             break
     return b
@@ -40,8 +43,21 @@ def huber_estimate(Q: np.ndarray, y: np.ndarray, c: float = 1.345) -> np.ndarray
 def resistant_scale(r: np.ndarray, p: int, s: np.ndarray) -> np.ndarray:
     """One step towards the s at which Σ loss(rᵢ/s) = (n − p)/2. No row's loss is more than 1."""
     near = np.maximum(1 - (r / (STRICT * s)) ** 2, 0)
-    loss = np.sum(1 - near * near * near, axis=1, keepdims=True)
+    loss = np.sum(1 - near * near * near, axis=1, keepdims=True)  # far quicker than near**3
     return s * np.sqrt(loss / ((r.shape[1] - p) / 2))
+
+
+def reweight(
+    Q: np.ndarray,
+    y: np.ndarray,
+    b: np.ndarray,
+    c: float,
+    tolerance: float,
+    scale: float | None = None,
+) -> tuple[np.ndarray, float]:
+    """`settle`, for a single fit."""
+    fits, scales = settle(Q, y, b[None], c, tolerance, scale)
+    return fits[0], scales.item()
 
 
 def settle(
@@ -50,12 +66,17 @@ def settle(
     b: np.ndarray,
     c: float,
     tolerance: float,
-    scale: np.ndarray | None = None,
+    scale: float | None = None,
     most: int = 300,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Weight, refit, and repeat until nothing moves. Unless it is given, s is found on the way."""
+    """Weight, refit, and repeat until nothing moves. Unless it is given, s is found on the way.
+
+    Each row of b is a fit. They go side by side, since the search for a start has many.
+    """
     r, least = y - b @ Q.T, smallest_scale(y)
-    s = np.median(np.abs(r), axis=1, keepdims=True) / 0.6745 + least if scale is None else scale
+    s: Any = scale
+    if scale is None:
+        s = np.median(np.abs(r), axis=1, keepdims=True) / 0.6745 + least
     for _ in range(most):
         before, s_before = r, s
         if scale is None:
@@ -85,7 +106,7 @@ def best_start(Q: np.ndarray, y: np.ndarray, rng: np.random.Generator, tries: in
     for keep, most in [(5, 4), (1, 40)]:  # a few steps for many, and then many for a few
         b, s = settle(Q, y, b, STRICT, tolerance=1e-3, most=most)
         b = b[np.argsort(s[:, 0])[:keep]]
-    return b
+    return b[0]
 
 
 def variance_factor(u: np.ndarray, p: int) -> float:

@@ -35,7 +35,9 @@ def check_rank(R: np.ndarray) -> None:
     """Raise Aliased for the first column that the columns before it already explain."""
     combinations = magnification(R)
     largest = combinations.max(axis=0)
-    for j in np.flatnonzero(~(largest < MAX_CONDITION)).tolist():
+    is_sound = largest < MAX_CONDITION  # which NaN is not
+    if not is_sound.all():
+        j = int(is_sound.argmin())
         raise Aliased(j, [i for i in range(j) if combinations[i, j] > 1e-6 * largest[j]])
 
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from .least_squares import QR, residual_variance
 
-KINDS = ("classical", "HC0", "HC1", "HC2", "HC3")
+HC_KINDS = ("HC0", "HC1", "HC2", "HC3")
+KINDS = ("classical", *HC_KINDS)
 
 
 def sandwich(R_inverse: np.ndarray, QtSQ: np.ndarray) -> np.ndarray:
@@ -21,7 +22,8 @@ def meat(qr: QR, r: np.ndarray, kind: str) -> np.ndarray:
     p = len(qr.R)
     if kind == "classical":  # Σ = s²I, and QᵀQ = I
         return residual_variance(r, p) * np.eye(p)
-    return (qr.Q.T * error_variances(r, qr.leverage, p, kind)) @ qr.Q
+    diagonal = error_variances(r, qr.leverage, p, kind)
+    return times_diagonal(qr.Q.T, diagonal) @ qr.Q
 
 
 def error_variances(r: np.ndarray, h: np.ndarray, p: int, kind: str) -> np.ndarray:
@@ -37,6 +39,11 @@ def error_variances(r: np.ndarray, h: np.ndarray, p: int, kind: str) -> np.ndarr
         case "HC3":
             return r**2 / (1 - h) ** 2
     return np.full(n, residual_variance(r, p))  # classical
+
+
+def times_diagonal(A: np.ndarray, diagonal: np.ndarray) -> np.ndarray:
+    """A @ np.diag(diagonal), without forming that n × n matrix."""
+    return A * diagonal
 
 
 def variances(U: np.ndarray, QtSQ: np.ndarray) -> np.ndarray:

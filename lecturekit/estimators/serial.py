@@ -9,6 +9,7 @@ import numpy as np
 from scipy import linalg
 
 from .least_squares import QR
+from .reml import NUDGE
 
 
 def autocorrelations(r: np.ndarray, times: np.ndarray, lags: int) -> np.ndarray:
@@ -45,6 +46,14 @@ def carried(Q: np.ndarray, times: np.ndarray, rho: float) -> np.ndarray:
     bands = np.ones((2, len(Q)))
     bands[0, 1:] = -(rho ** np.diff(times))
     return linalg.solve_banded((0, 1), bands, Q)
+
+
+def carried_products(Q: np.ndarray, times: np.ndarray, rho: float) -> tuple[np.ndarray, np.ndarray]:
+    """var(Qᵀy)/σ² under AR(1), and how fast it grows with tanh⁻¹ ρ if the shocks stay the same."""
+    B = carried(Q, times, rho)
+    nudged = carried(Q, times, np.tanh(np.arctanh(rho) + NUDGE))
+    share = 1 - rho**2  # of σ², that is a shock's
+    return share * (B.T @ B), share * (nudged.T @ nudged - B.T @ B) / NUDGE
 
 
 def tapered_products(scores: np.ndarray, times: np.ndarray, lags: int) -> np.ndarray:

@@ -12,4 +12,6 @@ def weighted_least_squares(X: np.ndarray, y: np.ndarray, w: np.ndarray) -> Solut
 
 def whiten_by_weights(a: np.ndarray, w: np.ndarray) -> np.ndarray:
     """Multiply row i by √wᵢ."""
-    return (np.sqrt(w) * a.T).T
+    if a.ndim == 1:  # y
+        return np.sqrt(w) * a
+    return np.sqrt(w)[:, None] * a  # X, whose columns are all multiplied alike

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..labels import tidy_label
 from ..models.fit import Fit
 from ..models.hypotheses import Result
 
@@ -159,13 +160,14 @@ def per_cent(reference: Any) -> int:
 
 
 def by_label(answer: Any, reference: Any) -> Any:
-    if answer.ndim == reference.ndim == 2 and set(answer.columns) == set(reference.index):
-        answer = answer if set(answer.columns) == set(reference.columns) else answer.T
+    """In the reference's order, along each axis that has the same labels. Others are left alone."""
+    if answer.ndim == reference.ndim == 2:
+        columns = set(answer.columns)
+        if columns == set(reference.index) and columns != set(reference.columns):
+            answer = answer.T
     for axis, (theirs, ours) in enumerate(zip(answer.axes, reference.axes, strict=False)):
-        spelt = {str(label).strip().casefold(): label for label in ours}
-        meant = [
-            label if label in ours else spelt.get(str(label).strip().casefold()) for label in theirs
-        ]
+        spelt = {tidy_label(label): label for label in ours}
+        meant = [label if label in ours else spelt.get(tidy_label(label)) for label in theirs]
         if len(meant) == len(set(meant)) and set(meant) == set(ours):
             answer = answer.set_axis(meant, axis=axis).reindex(ours, axis=axis)
     return answer

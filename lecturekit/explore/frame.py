@@ -241,7 +241,7 @@ def described(control: Any, stops: Stops) -> dict[str, Any]:
         "labels": stops.labels,
         "first": None if stops.labels else stops.values[0],
         "width": int(width) if width.isdigit() else 300,
-        "classes": list(control._dom_classes),
+        "classes": list(control._dom_classes),  # ipywidgets has no public way to read them
     }
 
 

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import LecturekitError, listing, rows, unknown
+from ..labels import near_twins
 from .dates import LIKE_A_DATE
 
 NUMERIC = {"floating", "integer", "mixed-integer-float", "decimal", "integer-na", "empty"}
@@ -127,11 +128,7 @@ def dictionary_order(text: str) -> tuple[str, str, str]:
 
 def refuse_near_twins(column: pd.Series, values: pd.Categorical) -> None:
     """Levels that differ only in case or spaces are usually one level, typed in two ways."""
-    spellings: dict[str, list[str]] = {}
-    for level in map(str, values.categories.tolist()):
-        plain = " ".join(unicodedata.normalize("NFKC", level).casefold().split())
-        spellings.setdefault(plain, []).append(level)
-    if twins := next((group for group in spellings.values() if len(group) > 1), None):
+    if twins := near_twins(map(str, values.categories.tolist())):
         name = column.name
         raise LecturekitError(
             f"Column {name!r} has the levels {listing(map(repr, twins))}, which differ only in "

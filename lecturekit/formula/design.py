@@ -35,6 +35,11 @@ class Design:
         variables = [piece for kind, piece in split(terms) if kind == "variable"]
         return np.array([rows.numbers(parse(variable)) for variable in variables])
 
+    def columns_by_term(self) -> dict[str, np.ndarray]:
+        """For each term but the intercept, whether each column of X belongs to it."""
+        terms = np.array(self.terms)
+        return {name: terms == name for name in self.terms[int(self.formula.intercept) :]}
+
     def matrix(self, new: pd.DataFrame) -> np.ndarray:
         """X for new, complete rows."""
         rows = Rows(new, self.memory, new=True)

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from formulaic.transforms import poly as orthogonal_polynomials
 from scipy import special
 
 from ..errors import check_choice, check_size
@@ -42,17 +41,32 @@ def scale(state: dict, x: np.ndarray, *, center: Any = True, scale: Any = True) 
     if not state:
         state["mean"] = np.mean(x) if center is True else float(center)
         spread = np.sqrt(np.sum((x - state["mean"]) ** 2) / (len(x) - 1))
-        state["sd"] = spread if scale is True else 1.0 if scale is False else float(scale)
+        if scale is True:
+            state["sd"] = spread
+        else:
+            state["sd"] = 1.0 if scale is False else float(scale)
     return (x - state["mean"]) / state["sd"]
 
 
 def poly(state: dict, x: np.ndarray, degree: float = 1, raw: bool = False) -> np.ndarray:
+    """R's orthogonal polynomials. Each is x times the last, less its part along the last two."""
     if not state:
         if degree != int(degree) or not 0 < degree < len(np.unique(x)):
             raise ValueError("the degree must be a whole number below the count of distinct values")
         check_size(len(x), int(degree), "The polynomial", "Lower its degree.")
-        state["learnt"] = {}
-    return np.asarray(orthogonal_polynomials(x, int(degree), raw=bool(raw), _state=state["learnt"]))
+    length = state.setdefault("squared lengths", {-1: 1.0, 0: len(x)})
+    if raw:
+        return np.column_stack([x**k for k in range(1, int(degree) + 1)])
+    before = np.zeros(len(x))
+    last = np.ones(len(x))
+    columns = []
+    for k in range(int(degree)):
+        middle = state.setdefault(k, np.sum(x * last**2) / length[k])
+        new = (x - middle) * last - length[k] / length[k - 1] * before
+        columns.append(new / np.sqrt(length.setdefault(k + 1, np.sum(new**2))))
+        before = last
+        last = new
+    return np.column_stack(columns)
 
 
 STATEFUL: dict[str, Callable[..., Any]] = {"center": center, "scale": scale, "poly": poly}

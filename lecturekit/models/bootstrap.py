@@ -1,10 +1,7 @@
 """Standard errors and intervals from resamples of the rows, or of their groups."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
-from math import ceil
-from numbers import Integral
 from types import SimpleNamespace
 from typing import Any
 
@@ -13,18 +10,24 @@ import pandas as pd
 from scipy import special
 
 from ..display import Table, table
-from ..errors import MAX_NUMBERS, LecturekitError, check_between, check_seed, check_size, listing
+from ..errors import (
+    MAX_NUMBERS,
+    LecturekitError,
+    check_level,
+    check_seed,
+    check_size,
+    check_whole,
+    listing,
+)
 from ..estimators import bootstrap as estimator
 from ..estimators.clustered import effective_groups
-from ..waiting import with_progress
+from ..waiting import in_blocks, with_progress
 from .fit import Fit, check_fit
 from .units import Groups, read_groups
 
 FEWEST = 5  # units
 MOST_LOST = 0.25  # of the resamples. Any one unit is missing from at least this share.
-Draws = tuple[
-    np.ndarray, np.ndarray
-]  # the coefficients and the statistics: a row for each resample
+Draws = tuple[np.ndarray, np.ndarray]  # coefficients and statistics, with a row for each resample
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,7 +49,7 @@ class Bootstrap:
 
     def interval(self, level: float = 0.95) -> pd.DataFrame:
         """`lower` and `upper`: percentiles of the draws, further apart if the units are few."""
-        check_between("level", level, 0, 1, "0.95")
+        check_level(level)
         ends = pd.DataFrame(np.nan, self.estimate.index, ["lower", "upper"])
         for j in np.flatnonzero(self._is_known):
             z = estimator.widened_multiplier(level, max(self.counted[j], 2))
@@ -126,8 +129,7 @@ def bootstrap(
     """
     check_fit(fit)
     check_seed(seed)
-    if not isinstance(resamples, Integral) or resamples < 2:
-        raise LecturekitError(f"resamples must be a whole number, 2 or more, not {resamples!r}.")
+    check_whole("resamples", resamples, 2)
     if statistic is not None and not callable(statistic):
         raise LecturekitError(
             "statistic must be a function of a fit, such as lambda f: f.coef['x'] / f.coef['z']. "
@@ -142,13 +144,13 @@ def bootstrap(
         )
     estimate = as_series(statistic(fit)) if statistic else fit.coef
     check_size(resamples, len(estimate), "The draws", "Use fewer resamples.")
-    blocks = partial(counts_in_blocks, seed, resamples, units, fit.p)
     found = None
-    is_fixed = fit.method in ("OLS", "WLS") and fit.spec.lasting.keys() == fit.design.memory.keys()
-    if is_fixed and units * fit.p**2 < MAX_NUMBERS:
-        found = all_at_once(fit, statistic, groups, blocks(), resamples)
+    # Counts can stand in for resamples only if the fit learns nothing from the rows but β.
+    learns_more = fit.spec.lasting.keys() != fit.design.memory.keys()
+    if fit.method in ("OLS", "WLS") and not learns_more and units * fit.p**2 < MAX_NUMBERS:
+        found = all_at_once(fit, statistic, groups, seed, resamples)
     if found is None:
-        found = one_by_one(fit, statistic, groups, blocks(), resamples, len(estimate))
+        found = one_by_one(fit, statistic, groups, seed, resamples, len(estimate))
     betas, values = found
     draws = pd.DataFrame(np.where(np.isfinite(values), values, np.nan), columns=estimate.index)
     counted = np.full(len(estimate), units)
@@ -187,30 +189,17 @@ def groups_that_count(
         if known.sum() > fit.p + 1 and np.ptp(values[known]) > 0:
             effects = np.nan_to_num(betas[known] - fit.beta) @ fit.qr.R.T
             ranks = pd.Series(values[known]).rank().to_numpy()  # which a wild draw can't sway
-            ranks = (ranks - ranks.mean()) / ranks.std()
-            u = np.linalg.lstsq(effects - effects.mean(axis=0), ranks)[0]
-            share = np.var(effects @ u)
-            own = effective_groups(fit.qr.Q, groups.codes, u[None])[0]
-            counts[j] = own if share > 1 / 2 else groups.count
+            u, explained = estimator.direction_followed(effects, ranks)
+            if explained > 1 / 2:
+                counts[j] = effective_groups(fit.qr.Q, groups.codes, u[None])[0]
     return counts
-
-
-def counts_in_blocks(seed: int, resamples: int, units: int, p: int) -> Iterator[np.ndarray]:
-    """A few resamples at a time, so that memory stays small."""
-    rng, size = np.random.default_rng(seed), block_size(units, p)
-    for start in range(0, resamples, size):
-        yield estimator.draw_counts(rng, min(size, resamples - start), units)
-
-
-def block_size(units: int, p: int) -> int:
-    return max(16, 200_000 // (units + p**2))
 
 
 def all_at_once(
     fit: Fit,
     statistic: Callable | None,
     groups: Groups | None,
-    blocks: Iterator[np.ndarray],
+    seed: int,
     resamples: int,
 ) -> Draws | None:
     """Far quicker, but it finds only the coefficients. None if the statistic needs more."""
@@ -228,11 +217,13 @@ def all_at_once(
     if values_of(fit.beta[None].copy()) is None:
         return None
     products = estimator.unit_products(fit.qr.Q, fit.r, groups.codes if groups else None)
-    total = ceil(resamples / block_size(len(products), fit.p))
-    shifts = [
-        estimator.resampled_shifts(fit.qr, counts @ products)
-        for counts in with_progress(blocks, "Resampling", total)
-    ]
+    units = len(products)
+    rng = np.random.default_rng(seed)
+    blocks = in_blocks(range(resamples), max(16, 200_000 // (units + fit.p**2)))  # to save memory
+    shifts = []
+    for block in with_progress(blocks, "Resampling", len(blocks)):
+        counts = estimator.draw_counts(rng, len(block), units)
+        shifts.append(estimator.resampled_shifts(fit.qr, counts @ products))
     betas = fit.beta + np.vstack(shifts)
     values = values_of(betas)
     return None if values is None else (betas, values)
@@ -242,13 +233,15 @@ def one_by_one(
     fit: Fit,
     statistic: Callable | None,
     groups: Groups | None,
-    blocks: Iterator[np.ndarray],
+    seed: int,
     resamples: int,
     width: int,
 ) -> Draws:
     betas, values = np.full((resamples, fit.p), np.nan), np.full((resamples, width), np.nan)
-    each, refusals = (counts for block in blocks for counts in block.astype(int)), []
-    for k, counts in enumerate(with_progress(each, "Resampling", resamples)):
+    rng = np.random.default_rng(seed)
+    refusals = []
+    for k in with_progress(range(resamples), "Resampling", resamples):
+        counts = estimator.draw_counts(rng, 1, groups.count if groups else fit.n)[0].astype(int)
         rows = np.repeat(np.arange(fit.n), counts[groups.codes] if groups else counts)
         try:
             again = fit.refit(fit.spec.resampled(rows), quickly=True)
@@ -272,11 +265,11 @@ def one_by_one(
 
 def as_series(value: Any) -> pd.Series:
     """What a statistic gave, as labelled numbers."""
-    if isinstance(value, pd.DataFrame):
-        labels: Any = pd.MultiIndex.from_product([value.index, value.columns])
-        labels = value.columns if len(value) == 1 else labels
-    else:
-        labels = value.index if isinstance(value, pd.Series) else None
+    labels: Any = None
+    if isinstance(value, pd.Series):
+        labels = value.index
+    elif isinstance(value, pd.DataFrame):
+        labels = value.columns if len(value) == 1 else pd.MultiIndex.from_product(value.axes)
     try:
         numbers = np.asarray(value, dtype=float).ravel()
     except (TypeError, ValueError):
@@ -286,5 +279,6 @@ def as_series(value: Any) -> pd.Series:
             f"The statistic must give a number, or an array, Series or table of them. For the fit "
             f"itself it gives {value!r}."
         )
-    labels = ["statistic"] if labels is None and len(numbers) == 1 else labels
+    if labels is None and len(numbers) == 1:
+        labels = ["statistic"]
     return pd.Series(numbers, labels, name="estimate")

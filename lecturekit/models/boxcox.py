@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 
 from ..display import significant, table
-from ..errors import LecturekitError, check_between, listing, rows
+from ..errors import LecturekitError, check_between, check_level, listing, rows
 from ..estimators import boxcox as estimator
 from ..estimators.rounding import spans
 from ..formula.advice import ZEROS
+from ..waiting import in_blocks
 from .fit import Fit
 from .inputs import as_floats
 from .resistant import check_independent, check_least_squares
@@ -40,10 +41,10 @@ class Profile:
         powers = as_floats(lambdas, "powers")
         if not np.all(np.abs(powers) <= self.reach):
             raise LecturekitError(f"Powers must lie within ±{self.reach:.0f} for this response.")
-        ss, size = powers.reshape(-1, 1).copy(), max(1, 10_000 // self.fit.n)
-        for i in range(0, len(ss), size):  # as many powers at once as stay in the processor's cache
-            ss[i : i + size, 0] = self._ss(ss[i : i + size])
-        return self.geometric_mean**2 * ss.reshape(powers.shape)[()]
+        # As many powers at once as stay in the processor's cache.
+        blocks = in_blocks(powers.reshape(-1, 1), max(1, 10_000 // self.fit.n))
+        ss = np.concatenate([self._ss(block) for block in blocks])
+        return self.geometric_mean**2 * ss.reshape(powers.shape)
 
     def loglik(self, lambdas: Any) -> Any:
         """ℓ(λ) = −(n/2) log σ̂²_λ + (λ − 1) Σ log yᵢ, which equals −(n/2) log(SS_Res(λ) / n)."""
@@ -74,8 +75,10 @@ class Profile:
         """Of the simple powers in the interval: 1, else 0, else the likeliest. None if none is."""
         low, high = self.interval
         inside = [power for power in SIMPLE_POWERS if low <= power <= high]
-        easiest = [power for power in (1.0, 0.0) if power in inside]
-        return easiest[0] if easiest else min(inside, key=self._ss, default=None)
+        for easiest in (1.0, 0.0):
+            if easiest in inside:
+                return easiest
+        return min(inside, key=self._ss, default=None)
 
     @cached_property
     def reach(self) -> float:
@@ -143,7 +146,7 @@ def boxcox(fit: Fit, shift: float = 0.0, level: float = 0.95) -> Profile:
     """
     check_least_squares(fit, "Box–Cox", "Pass lk.ols, with and without the doubtful rows.")
     check_independent(fit, "Box–Cox")
-    check_between("level", level, 0, 1, "0.95")
+    check_level(level)
     check_between("shift", shift, -np.inf, np.inf, "1")
     name, scale = fit.design.formula.response.text, fit.scale
     if scale.bends:
@@ -156,7 +159,7 @@ def boxcox(fit: Fit, shift: float = 0.0, level: float = 0.95) -> Profile:
         raise LecturekitError(
             f"Box–Cox needs a positive response, and {name}{f' + {shift:g}' if shift else ''} is "
             f"{listing((f'{v:g}' for v in y[bad]), 6)} in {rows(fit.design.data.index[bad])}. "
-            f"{ZEROS} Otherwise pass a shift= above {0 - fit.design.y.min():g}, and try several: "
+            f"{ZEROS} Otherwise pass a shift= above {-fit.design.y.min():zg}, and try several: "
             "the best λ depends on the shift."
         )
     if not (fit.design.formula.intercept or spans(fit.qr.Q, fit.whiten(np.ones(fit.n)))):

@@ -1,6 +1,5 @@
 """How much each term's variance is inflated by its likeness to the others."""
 
-import numpy as np
 import pandas as pd
 
 from ..errors import LecturekitError
@@ -40,8 +39,8 @@ def vif(fit: Fit) -> pd.Series:
             "Variance inflation compares predictors about their means, so the model needs an "
             "intercept and a predictor. Put them in."
         )
-    terms = np.array(fit.design.terms[1:])
-    R, R_inverse = fit.qr.R[1:, 1:], fit.qr.R_inverse[1:, 1:]  # what the intercept leaves
-    names = dict.fromkeys(fit.design.terms[1:])
-    found = {name: variance_inflation(R, R_inverse, terms == name) for name in names}
+    R = fit.qr.R[1:, 1:]  # what the intercept leaves
+    R_inverse = fit.qr.R_inverse[1:, 1:]
+    columns = fit.design.columns_by_term()
+    found = {term: variance_inflation(R, R_inverse, own[1:]) for term, own in columns.items()}
     return pd.Series(found, name="vif")

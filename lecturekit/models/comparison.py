@@ -43,12 +43,8 @@ def compare(*fits: Fit, names: Sequence[str] | None = None, digits: int = 4) -> 
     >>> list(lk.compare(*fits))
     ['n', 'p', 'r_squared_original', 'r_squared*', 'sigma*', 'deviance*', 'f_statistic*']
     """
-    check_fit(*fits)
+    check_named_fits(fits, names, "compare")
     check_between("digits", digits, 0, 17, "4")
-    if not fits or (names is not None and len(names) != len(fits)):
-        raise LecturekitError(
-            "Give one or more fits, and a name for each if any: lk.compare(a, b, names=['a', 'b'])."
-        )
     result = pd.concat([fit.glance() for fit in fits]).loc[:, :"f_statistic"]
     result.index = list(names) if names is not None else [describe(fit) for fit in fits]
     marked, reason = incomparable(fits)
@@ -61,16 +57,26 @@ def compare(*fits: Fit, names: Sequence[str] | None = None, digits: int = 4) -> 
     return table(result, "", notes, int(digits))
 
 
+def check_named_fits(fits: Sequence[Fit], names: Sequence[str] | None, function: str) -> None:
+    check_fit(*fits)
+    if not fits or (names is not None and len(names) != len(fits)):
+        raise LecturekitError(
+            "Give one or more fits, and a name for each if any: "
+            f"lk.{function}(a, b, names=['a', 'b'])."
+        )
+
+
 def describe(fit: Fit) -> str:
     extras = [e for e in (fit.method, fit.cov_type) if e not in ("OLS", "classical")]
     return fit.formula + (f" ({', '.join(extras)})" if extras else "")
 
 
 def incomparable(fits: Sequence[Fit]) -> tuple[list[str], str]:
-    first, original = fits[0], np.sort(fits[0].scale.original)
-    if not all(agree(original, np.sort(fit.scale.original)) for fit in fits):
+    """The figures of `glance` that aren't on one scale in all these fits, and why."""
+    first = fits[0]
+    if not same_values([fit.scale.original for fit in fits]):
         return ["r_squared_original", *ON_MODEL_SCALE], "the fits have different rows or responses"
-    if not all(agree(np.sort(first.design.y), np.sort(fit.design.y)) for fit in fits):
+    if not same_values([fit.design.y for fit in fits]):
         return ON_MODEL_SCALE, "the responses are on different scales"
     is_mixed = len(fits) > 1 and any(fit.method == "MM" for fit in fits)
     if is_mixed or not all(first.whiten.same_as(fit.whiten) for fit in fits):
@@ -78,3 +84,8 @@ def incomparable(fits: Sequence[Fit]) -> tuple[list[str], str]:
     if len({fit.design.formula.intercept for fit in fits}) > 1:
         return ["r_squared", "f_statistic"], "without an intercept they measure from zero"
     return [], ""
+
+
+def same_values(columns: list[np.ndarray]) -> bool:
+    """In any order."""
+    return all(agree(np.sort(columns[0]), np.sort(column)) for column in columns)

@@ -20,13 +20,14 @@ def restrictions(
     """
     found, stand_ins = [], dict.fromkeys(baselines, "0")
     for j, name in enumerate(names):
-        stand_ins |= dict.fromkeys([":".join(name.split(":")[::-1]), name], f"b_{j}_")
+        backwards = ":".join(reversed(name.split(":")))  # b:a is the same as a:b
+        stand_ins[backwards] = stand_ins[name] = f"b_{j}_"
     for equation in with_stand_ins(text, stand_ins).split(","):
         sides = re.split("==?", equation if "=" in equation else f"{equation} = 0")
         for side in sides[:-1]:
             found.append(linear_form(f"({side}) - ({sides[-1]})", text, names))
-    A, c = np.array(found)[:, 1:], -np.array(found)[:, 0]
-    return A, c
+    forms = np.array(found)
+    return forms[:, 1:], -forms[:, 0]
 
 
 def with_stand_ins(text: str, stand_ins: dict[str, str]) -> str:
@@ -36,6 +37,7 @@ def with_stand_ins(text: str, stand_ins: dict[str, str]) -> str:
         r"\s*".join(map(re.escape, "".join(name.split()))).replace(r"\^", r"(?:\^|\*\*)")
         for name in names
     ]
+    # Each name is a group of the pattern, so the group that matched says which name it was.
     pattern = "|".join(rf"(?<![\w.:])(`?{spelling}`?)(?![\w.\[:(])" for spelling in spellings)
     return re.sub(pattern, lambda found: f" {stand_ins[names[(found.lastindex or 1) - 1]]} ", text)
 
@@ -47,6 +49,7 @@ def linear_form(difference: str, text: str, names: list[str]) -> np.ndarray:
     stray = re.search(r"[^\W\d]([\w.:]|\[.*?\]|\(.*?\))*", left_over)
     if stray and stray[0] not in names:
         raise unknown("coefficient", stray[0], names)
+    # β = 0 gives the constant, each unit vector a multiple, and a random β tests linearity.
     trial = np.random.default_rng(0).normal(size=p)
     betas = pd.DataFrame(np.vstack([np.zeros(p), np.eye(p), trial]), columns=stand_ins)
     try:

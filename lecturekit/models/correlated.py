@@ -7,15 +7,15 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from ..display import in_greek
 from ..errors import LecturekitError
 from ..estimators import autoregressive, random_intercept
 from ..estimators.least_squares import QR, decompose
+from ..estimators.reml import NUDGE
 from .freedom import Freedom, Satterthwaite
 from .timeline import Timeline
 from .units import Groups
 from .whitening import Whitening
-
-NUDGE = 1e-4  # of a parameter, to find a slope
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -54,13 +54,14 @@ class Autoregression(Whitening):
 
     def freedom(self, qr: QR, X: np.ndarray) -> Freedom:
         """The shocks' variance is held fixed, since it is estimated apart from α."""
-        (n, p), basis, slopes = X.shape, X @ qr.R_inverse, []
+        n, p = X.shape
+        basis = X @ qr.R_inverse
+        z = np.arctanh(self.alpha)
         new_slopes = 2 * self.alpha  # of log σ², which is the shocks' less Σ log(1 − α²)
+        slopes = []
         for nudge, new_slope in zip(NUDGE * np.eye(self.order), new_slopes, strict=True):
-            up, down = (
-                replace(self, alpha=np.tanh(np.arctanh(self.alpha) + move))(basis)
-                for move in (nudge, -nudge)
-            )
+            up = replace(self, alpha=np.tanh(z + nudge))(basis)
+            down = replace(self, alpha=np.tanh(z - nudge))(basis)
             slopes.append((down.T @ down - up.T @ up) / (2 * NUDGE) + new_slope * np.eye(p))
         information = np.diag([(n - p) / 2, *self.information])
         return Satterthwaite(n - p, np.eye(p), np.array(slopes), new_slopes, information)
@@ -83,13 +84,14 @@ class Autoregression(Whitening):
 
     @property
     def notes(self) -> list[str]:
-        names = ["ρ"] if self.order == 1 else [f"φ{k + 1}" for k in range(self.order)]
-        values = zip(names, self.correlation.values(), strict=True)
         found = ", ".join(
-            f"{name} = {value:.{4 if abs(value) > 0.999 else 3}f}" for name, value in values
+            f"{in_greek(name)} = {value:.{4 if abs(value) > 0.999 else 3}f}"
+            for name, value in self.correlation.items()
         )
-        notes = [f"AR({self.order}) errors in {self.timeline.words}: {found}, by REML."]
-        notes[0] += " The df are Satterthwaite's."
+        notes = [
+            f"AR({self.order}) errors in {self.timeline.words}: {found}, by REML. "
+            "The df are Satterthwaite's."
+        ]
         if self.alpha[0] > 0.999:
             notes.append(
                 "The errors wander like a random walk, so s and the intercept mean nothing. "
@@ -113,7 +115,9 @@ class RandomIntercept(Whitening):
     def estimated(self, X: np.ndarray, y: np.ndarray) -> Whitening:
         name, codes = self.groups.name, self.groups.codes
         qr, Xy = orthonormal(X, y)
-        (df, trace), (_, square) = random_intercept.sensitivities(qr, codes, 0.0)[1]
+        # REML's information on the two variances shows whether the rows can tell them apart.
+        _, information = random_intercept.sensitivities(qr, codes, 0.0)
+        (df, trace), (_, square) = information
         if trace < 1e-8 * df:
             raise LecturekitError(
                 f"The model already gives each {name} a mean of its own, so nothing is left to "

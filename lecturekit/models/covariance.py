@@ -11,7 +11,7 @@ from ..errors import LecturekitError, check_choice, rows
 from ..estimators import clustered, sandwich, serial
 from ..estimators.hypotheses import hotelling_factor
 from ..estimators.least_squares import QR
-from .correlated import NUDGE, Autoregression
+from .correlated import Autoregression
 from .freedom import Freedom, GroupsThatCount, Satterthwaite
 from .inputs import Sample
 from .timeline import Timeline, read_timeline
@@ -181,7 +181,9 @@ class NeweyWest(Sandwich):
 
     def joint_law(self, q: int, df: float) -> tuple[float, float]:
         """With less than two df for each coefficient, the test would hardly ever reject."""
-        return super().joint_law(q, df) if q == 1 or df >= 2 * q else (np.nan, np.nan)
+        if q > 1 and df < 2 * q:
+            return np.nan, np.nan
+        return super().joint_law(q, df)
 
     def why_untestable(self, q: int) -> str:
         return (
@@ -215,16 +217,11 @@ class Prewhitened(NeweyWest):
         return serial.prewhitened_meat(in_order, r[rows], times, self.lags, self.rho)
 
     def freedom(self, qr: QR) -> Freedom:
-        rows, most = self.timeline.in_order, super().freedom(qr).most
-        nudged = np.tanh(np.arctanh(self.rho) + NUDGE)
-        B, more = (
-            serial.carried(qr.Q[rows], self.timeline.times[rows], rho) for rho in (self.rho, nudged)
-        )
-        meat, slope = B.T @ B, (more.T @ more - B.T @ B) / NUDGE
-        share = 1 - self.rho**2  # of σ², that is a shock's
+        rows = self.timeline.in_order
+        most = super().freedom(qr).most
+        meat, slope = serial.carried_products(qr.Q[rows], self.timeline.times[rows], self.rho)
         information = np.diag([most / 2, self.information])
-        new_slopes = np.array([2 * self.rho])
-        return Satterthwaite(most, share * meat, share * slope[None], new_slopes, information)
+        return Satterthwaite(most, meat, slope[None], np.array([2 * self.rho]), information)
 
 
 def read_covariance(
@@ -239,7 +236,7 @@ def read_covariance(
                 "fit.robust('classical')."
             )
         n = len(sample.used)
-        timeline = (order is None and before.timeline) or read_timeline(order, sample)
+        timeline = read_timeline(order, sample, before.timeline)
         if lags is None:
             return Prewhitened(timeline=timeline, lags=serial.usual_lags(n))
         if not isinstance(lags, Integral) or not 0 <= int(lags) < n:
@@ -252,7 +249,7 @@ def read_covariance(
         raise LecturekitError(f"lags= and order= belong to Newey–West errors. {SERIAL}")
     if kind == "classical" and cluster is None:
         return Covariance()
-    if groups and kind not in sandwich.KINDS[1:]:
+    if groups and kind not in sandwich.HC_KINDS:
         raise LecturekitError(f"cluster= needs a kind from HC0 to HC3, not {kind!r}. {CLUSTERED}")
     if groups:
         return Clustered(kind=kind, groups=groups)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from ..errors import check_between
+from ..errors import check_level
 from ..estimators import diagnostics, sandwich
 from ..estimators.hypotheses import gaussian_loglik, wald_statistic
 from ..estimators.least_squares import QR, r_squared, residual_variance
@@ -210,7 +210,7 @@ class Estimates:
     @property
     def r_squared(self) -> float:
         """1 − SS_Res / SS_Total, about the (weighted) mean; about 0 if there is no intercept."""
-        effects = (self.qr.R @ self.beta)[self.design.formula.intercept :]
+        effects = (self.qr.R @ self.beta)[int(self.design.formula.intercept) :]
         return float(effects @ effects / (effects @ effects + self.deviance))
 
     @property
@@ -291,25 +291,25 @@ class Estimates:
 
     def tidy(self, level: float = 0.95) -> pd.DataFrame:
         """A row for each coefficient: estimate, se, t, p_value, lower, upper; df if not n − p."""
-        check_between("level", level, 0, 1, "0.95")
-        variance, df = self.variance(np.eye(self.p)), self.df(np.eye(self.p))
+        check_level(level)
+        variance = self.variance(np.eye(self.p))
+        df = self.df(np.eye(self.p))
+        se = np.sqrt(variance)
         with np.errstate(all="ignore"):  # an exact fit may have no error at all
-            t = self.beta / np.sqrt(variance)
+            t = self.beta / se
         p_value = 2 * special.stdtr(df, -np.abs(t))
         lower, upper = interval(self.beta, variance, df, level)
-        columns: dict = {"estimate": self.beta, "se": np.sqrt(variance), "t": t, "p_value": p_value}
-        columns |= {"lower": lower, "upper": upper}
+        columns = {"estimate": self.beta, "se": se, "t": t, "p_value": p_value}
+        found = pd.DataFrame(columns | {"lower": lower, "upper": upper}, self.design.names)
         if self.groups or self.timeline:
-            columns["df"] = df
-        values = np.column_stack(np.broadcast_arrays(*columns.values()))
-        return pd.DataFrame(values, self.design.names, list(columns))
+            found["df"] = np.float64(df)
+        return found
 
     def glance(self) -> pd.DataFrame:
         """One row for the model."""
         names = ["n", "p", "r_squared_original", "r_squared", "sigma", "deviance", "f_statistic"]
-        more = ["df_residual", "r_squared_adjusted", "aic"]
-        row = {name: getattr(self, name) for name in [*names, *more]}
-        return pd.DataFrame(row, index=[self.formula])
+        names += ["df_residual", "r_squared_adjusted", "aic"]
+        return pd.DataFrame({name: getattr(self, name) for name in names}, [self.formula])
 
     def augment(self) -> pd.DataFrame:
         """The rows used, with fitted values, residuals, leverage and Cook's distance."""

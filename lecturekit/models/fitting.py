@@ -13,7 +13,7 @@ from ..formula.arithmetic import Rows
 from ..formula.syntax import parse
 from .correlated import Autoregression, RandomIntercept
 from .fit import Fit, solve
-from .inputs import align, check_weights, cholesky
+from .inputs import check_weights, cholesky, read_weights
 from .specification import Specification, read, specify
 from .timeline import read_timeline
 from .units import read_groups
@@ -84,15 +84,16 @@ def wls(formula: str, data: pd.DataFrame, weights: Any) -> Fit:
     if rule:
         w = Rows(data[keep], memory).numbers(rule)
     else:
-        w = align(weights, data.index, keep)
-        keep &= ~np.isnan(w)
-        w = w[keep]
+        w = read_weights(weights, data.index, keep)
+        keep[keep] = ~np.isnan(w)
+        w = w[~np.isnan(w)]
     check_weights(w, data.index[keep])
     if not w.any():
         raise LecturekitError("Every weight is zero or missing. Give the rows positive weights.")
     keep[keep] = w > 0
-    spec = replace(specify(model, data, keep, memory), whiten=Weights(w[w > 0]))
-    return solve(replace(spec, weight_rule=rule, n_zero_weight=int(np.sum(w == 0))))
+    spec = specify(model, data, keep, memory)
+    n_zero = int(np.sum(w == 0))
+    return solve(replace(spec, whiten=Weights(w[w > 0]), weight_rule=rule, n_zero_weight=n_zero))
 
 
 def gls(
@@ -160,16 +161,16 @@ def gls(
 
 def with_series(spec: Specification, ar: int | None, order: Any) -> Specification:
     """With the autoregressive errors that `ar` and `order` ask for, if they ask for any."""
-    if ar is None and order is not None:
-        raise LecturekitError("order= gives the times of a series, so it needs ar=1 as well.")
     if ar is None:
+        if order is not None:
+            raise LecturekitError("order= gives the times of a series, so it needs ar=1 as well.")
         return spec
     if not (isinstance(ar, Integral) and 1 <= ar <= MAX_ORDER):
         raise LecturekitError(
             f"ar is the order of the autoregression, from 1 to {MAX_ORDER}, not {ar!r}. Its "
             "correlation is estimated; to fix that, pass covariance=lk.ar1(len(data), rho)."
         )
-    timeline = (order is None and spec.whiten.timeline) or read_timeline(order, spec.sample)
+    timeline = read_timeline(order, spec.sample, spec.whiten.timeline)
     return replace(spec, whiten=Autoregression(timeline=timeline, order=int(ar)))
 
 

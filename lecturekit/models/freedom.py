@@ -11,7 +11,7 @@ import numpy as np
 from ..estimators.clustered import effective_groups, effective_groups_together
 from ..estimators.reml import satterthwaite_df
 from ..estimators.sandwich import variances
-from ..waiting import with_progress
+from ..waiting import in_blocks, with_progress
 from .units import Groups
 
 
@@ -56,8 +56,8 @@ class GroupsThatCount(Freedom):
     groups: Groups
 
     def of_each(self, U: np.ndarray, new_error: float = 0) -> np.ndarray:
-        size = 20_000_000 // len(self.Q) + len(self.Q.T) + 1  # so that memory stays small
-        blocks = np.split(U, range(size, len(U), size))
+        n, p = self.Q.shape
+        blocks = in_blocks(U, 20_000_000 // n + p + 1)  # so that memory stays small
         shown = with_progress(blocks, "Degrees of freedom", len(blocks))
         counts = np.concatenate([effective_groups(self.Q, self.groups.codes, u) for u in shown])
         own = np.maximum(np.sum(U**2, axis=1), 1e-100)

@@ -11,16 +11,21 @@ import pandas as pd
 from scipy import linalg, special
 
 from ..display import Table, p_text, plain_html, significant, table
-from ..errors import LecturekitError, check_between, check_choice, listing, rows
-from ..estimators.hypotheses import breusch_pagan_statistic, f_statistic, lack_of_fit_statistic
+from ..errors import LecturekitError, check_choice, check_level, listing, rows
+from ..estimators.hypotheses import (
+    breusch_pagan_statistic,
+    f_statistic,
+    lack_of_fit_statistic,
+    leverage_in_means,
+    setting_means,
+)
 from ..estimators.prediction import interval
 from ..estimators.rounding import agree, independent_columns, magnification, spans
-from ..estimators.sandwich import error_variances
 from ..formula.columns import spell
 from .contrasts import restrictions
 from .covariance import check_kind
 from .fit import Fit, check_fit
-from .inputs import full_rank
+from .inputs import full_rank, listed
 from .resistant import check_independent, check_least_squares
 
 
@@ -38,11 +43,12 @@ class Result:
     factor: float = 1  # by which a sandwich's F is multiplied, before it is looked up
 
     def __repr__(self) -> str:
-        law, df = "χ²", str(self.df)
+        law = "χ²"
+        df = str(self.df)
         if isinstance(self.df, tuple):
-            law, df = "F", f"{self.df[0]} and {round(self.df[1], 1):.10g}"
-        p = p_text(self.p_value)
-        p = p if p.startswith("<") else f"= {p}"
+            law = "F"
+            df = f"{self.df[0]} and {round(self.df[1], 1):.10g}"
+        p = p_text(self.p_value, equals="= ")
         scaled = "" if self.factor == 1 else f", times {self.factor:.3f},"
         test = f"{self.name}: {law} = {significant(self.statistic)}{scaled} on {df} df, p {p}"
         return f"{test}\n{self.remark}".strip()
@@ -80,24 +86,27 @@ def wald(fit: Fit, terms: str | Sequence[str], level: float = 0.95) -> Result:
     (1, 200)
     """
     check_testable(fit)
-    wanted = [terms] if isinstance(terms, str) or not np.iterable(terms) else list(terms)
+    wanted = listed(terms)
     if not wanted:
         raise LecturekitError("Name at least one term to test: lk.wald(fit, 'x').")
-    check_between("level", level, 0, 1, "0.95")
+    check_level(level)
     As, cs = zip(*(hypothesis(fit, str(text)) for text in wanted), strict=True)
     A, c = np.vstack(As), np.concatenate(cs)
     U, null = orthonormal_form(A @ fit.qr.R_inverse, c)
     result = f_test(f"Wald test of {listing(wanted)}", fit, U, null)
     if len(U) > 1:
         return result
-    estimate, variance = A[:1] @ fit.beta, fit.variance(A[:1])
-    low, high = (float(end[0]) for end in interval(estimate, variance, fit.df(A[:1]), level))
-    estimate, se = float(estimate[0]), float(np.sqrt(variance[0]))
-    remark = (
-        f"estimate {significant(estimate)}, standard error {significant(se)}, "
-        f"{100 * level:g}% interval ({significant(low)}, {significant(high)})"
-    )
-    remark = "" if columns_named(fit, wanted[0]).any() else remark  # the fit's table has it
+    a = A[:1]  # any other equation only repeats it
+    estimate = (a @ fit.beta).item()
+    variance = fit.variance(a)
+    se = np.sqrt(variance).item()
+    low, high = (end.item() for end in interval(estimate, variance, fit.df(a), level))
+    remark = ""
+    if not columns_named(fit, wanted[0]).any():  # or the fit's own table has it
+        remark = (
+            f"estimate {significant(estimate)}, standard error {significant(se)}, "
+            f"{100 * level:g}% interval ({significant(low)}, {significant(high)})"
+        )
     return replace(result, estimate=estimate, se=se, interval=(low, high), remark=remark)
 
 
@@ -107,9 +116,11 @@ def hypothesis(fit: Fit, text: str) -> tuple[np.ndarray, np.ndarray]:
         return np.eye(fit.p)[named], np.zeros(named.sum())
     if not set(text) & set("=+-−*/,"):
         check_choice("term", text, [*fit.design.terms, *fit.design.names])
-    factors = [(v.text, levels) for v, levels in fit.design.levels.items()]
-    firsts = [[f"{name}[{spell(level)}]" for level in levels[:2]] for name, levels in factors]
-    baselines = [first for first, second in firsts if second in fit.design.names]
+    baselines = [
+        f"{variable.text}[{spell(levels[0])}]"
+        for variable, levels in fit.design.levels.items()
+        if f"{variable.text}[{spell(levels[1])}]" in fit.design.names
+    ]
     return restrictions(text, fit.design.names, baselines)
 
 
@@ -122,7 +133,8 @@ def orthonormal_form(U: np.ndarray, c: np.ndarray) -> tuple[np.ndarray, np.ndarr
     """The equations U·effects = c with orthonormal rows, and without any that the rest imply."""
     lengths = np.linalg.norm(U, axis=1)
     left, sizes, right = linalg.svd(U / lengths[:, None], full_matrices=False)
-    left, needed = left[:, sizes > 1e-13], sizes > 1e-13
+    needed = sizes > 1e-13
+    left = left[:, needed]
     if not spans(left, c / lengths):
         raise LecturekitError("These equations contradict one another. Leave one out.")
     return right[needed], left.T @ (c / lengths) / sizes[needed]
@@ -158,15 +170,19 @@ def anova(small: Fit, large: Fit | None = None, *larger: Fit) -> Any:
     >>> lk.anova(line, lk.ols("dc_output ~ poly(wind_speed, 2)", windmill)).df
     (1, 22)
     """
+    fits = [small] if large is None else [small, large, *larger]
+    for fit in fits:
+        check_least_squares(fit, "The analysis of variance", "Test its terms with lk.wald.")
     if large is None:
         return term_by_term(small)
+    for pair in pairwise(fits):
+        check_comparable(*pair)
     if larger:
-        return fit_by_fit([small, large, *larger])
-    check_comparable(small, large)
-    if large.cov_type == "classical" and not large.whiten.correlation:
+        return fit_by_fit(fits)
+    if not large.errors.is_sandwich and not large.whiten.correlation:
         q, df = large.p - small.p, large.df_residual
         F = f_statistic(small.deviance, large.deviance, q, df)
-        return Result("Nested models", F, (q, df), float(special.fdtrc(q, df, F)))
+        return f_result("Nested models", large, F, q, 1, df)
     # Sums of squares know nothing of a sandwich, and two REML fits whiten differently.
     inside = large.qr.Q.T @ basis_as_in(large, small)
     return f_test("Nested models", large, linalg.qr(inside)[0][:, small.p :].T)
@@ -181,19 +197,15 @@ def basis_as_in(large: Fit, small: Fit) -> np.ndarray:
 
 def term_by_term(fit: Fit) -> Table:
     """Each term against those before it. Its sum of squares is that of its own effects Qᵀy."""
-    check_least_squares(fit, "The analysis of variance", "Test its terms with lk.wald.")
     check_testable(fit)
-    terms = np.array(fit.design.terms)
-    names = dict.fromkeys(fit.design.terms[int(fit.design.formula.intercept) :])
+    directions = {name: np.eye(fit.p)[own] for name, own in fit.design.columns_by_term().items()}
     note = "Each term is tested after those above it, so the order matters: see also lk.wald."
-    return anova_table(fit, {name: np.eye(fit.p)[terms == name] for name in names}, note)
+    return anova_table(fit, directions, note)
 
 
 def fit_by_fit(fits: list[Fit]) -> Table:
     """Each fit against the one before, along the effects of the largest that it adds."""
     largest, added = fits[-1], {}
-    for small, large in pairwise(fits):
-        check_comparable(small, large)
     for small, large in pairwise(fits):
         before, after = (largest.qr.Q.T @ basis_as_in(largest, fit) for fit in (small, large))
         added[large.formula] = linalg.qr(after.T @ before)[0][:, small.p :].T @ after.T
@@ -214,14 +226,13 @@ def anova_table(fit: Fit, directions: dict[str, np.ndarray], note: str) -> Table
     if fit.errors.is_sandwich:
         notes.append(f"F is Wald's, with the {fit.cov_type} covariance.")
     notes += fit.notes
-    for name in found.index[:-1][found["p_value"].iloc[:-1].isna()]:
-        notes.append(f"No test of {name}. {fit.errors.why_untestable(len(directions[name]))}")
+    for name, U in directions.items():
+        if np.isnan(found["p_value"][name]):
+            notes.append(f"No test of {name}. {fit.errors.why_untestable(len(U))}")
     return table(found, f"Analysis of variance: {fit.formula}", notes, digits=4)
 
 
 def check_comparable(small: Fit, large: Fit) -> None:
-    for fit in (small, large):
-        check_least_squares(fit, "The analysis of variance", "Test its terms with lk.wald.")
     check_testable(large)
     if not small.design.data.index.equals(large.design.data.index):
         raise LecturekitError(
@@ -233,7 +244,7 @@ def check_comparable(small: Fit, large: Fit) -> None:
             "An F test needs the same response, on the same scale and with the same weights, in "
             "both fits. Refit them so; to choose a scale, use lk.boxcox."
         )
-    if small.cov_type not in ("classical", large.cov_type):
+    if small.errors.is_sandwich and small.cov_type != large.cov_type:
         raise LecturekitError(
             f"The test uses the larger fit's covariance. Pass large.robust({small.errors.kind!r})"
             + (", with the same options." if small.errors.allows_correlation else ".")
@@ -292,14 +303,9 @@ def lack_of_fit(fit: Fit) -> Result:
             "The model already has a free mean for each setting of its predictors, so it can't "
             "lack fit. Test a model with fewer terms."
         )
-    # The larger model is the weighted mean of each group, so it needs no matrix.
-    w, y = fit.weights.to_numpy(), fit.design.y
-    total = np.bincount(group, w)
-    means = np.bincount(group, w * y) / total
-    h = w / total[group]
-    check_kind(fit.cov_type, h, data.index)
-    variances = error_variances(np.sqrt(w) * (y - means[group]), h, m, fit.cov_type)
-    sd = np.sqrt(np.bincount(group, w * variances)) / total  # of each group's mean
+    w = fit.weights.to_numpy()
+    check_kind(fit.errors.kind, leverage_in_means(w, group), data.index)
+    means, sd = setting_means(fit.design.y, w, group, fit.errors.kind)
     if (flat := sd <= 1e-13 * np.abs(means).max()).any():
         raise LecturekitError(
             f"The response doesn't vary within the setting of {rows(data.index[flat[group]])}, so "
@@ -310,11 +316,7 @@ def lack_of_fit(fit: Fit) -> Result:
     with full_rank(fit.design.names, fit.design.terms):
         F = lack_of_fit_statistic(fit.design.X[first], means, sd**2)
     q = m - fit.p
-    factor, df = fit.errors.joint_law(q, fit.n - m)
-    if df < 1:
-        raise LecturekitError(fit.errors.why_untestable(q))
-    p_value = float(special.fdtrc(q, df, factor * F))
-    return Result(with_kind("Lack of fit", fit), F, (q, df), p_value, factor=factor)
+    return f_result("Lack of fit", fit, F, q, *fit.errors.joint_law(q, fit.n - m))
 
 
 def breusch_pagan(fit: Fit) -> Result:
@@ -354,15 +356,16 @@ def breusch_pagan(fit: Fit) -> Result:
 
 def f_test(name: str, fit: Fit, U: np.ndarray, null: np.ndarray | float = 0) -> Result:
     """Wald's test that the effects Qᵀy are `null` along the orthonormal rows of U."""
-    F, (factor, df) = fit.f_along(U, null), fit.law_along(U)
-    if np.isnan(factor * F):
-        raise LecturekitError(fit.errors.why_untestable(len(U)))
-    p_value = float(special.fdtrc(len(U), df, factor * F))
-    return Result(with_kind(name, fit), F, (len(U), df), p_value, factor=factor)
+    return f_result(name, fit, fit.f_along(U, null), len(U), *fit.law_along(U))
 
 
-def with_kind(name: str, fit: Fit) -> str:
-    return name if fit.cov_type == "classical" else f"{name} ({fit.cov_type})"
+def f_result(name: str, fit: Fit, F: float, q: int, factor: float, df: float) -> Result:
+    """Look up `factor` times F on q and df degrees of freedom, unless there is no such test."""
+    if np.isnan(factor * F) or df < 1:
+        raise LecturekitError(fit.errors.why_untestable(q))
+    if fit.errors.is_sandwich:
+        name += f" ({fit.cov_type})"
+    return Result(name, F, (q, df), float(special.fdtrc(q, df, factor * F)), factor=factor)
 
 
 def check_testable(fit: Fit) -> None:

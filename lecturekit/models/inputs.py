@@ -15,6 +15,8 @@ from ..formula.columns import check_table
 from ..formula.dates import holds_dates
 
 INDEX = "index"  # stands for an index that has no name, as in pandas' query
+ENTRIES = {"weights": "weights", "covariance": "rows of covariances"}  # as a refusal counts them
+EVERY = slice(None)
 
 
 def as_floats(values: Any, what: str) -> np.ndarray:
@@ -27,48 +29,60 @@ def as_floats(values: Any, what: str) -> np.ndarray:
         raise LecturekitError(f"The {what} must be numbers: {error}. Convert them.") from None
 
 
-def positions(labels: pd.Index, wanted: pd.Index, what: str) -> np.ndarray:
-    """Where each wanted label stands among those of a Series, or of one axis of a DataFrame."""
+def listed(names: Any) -> list:
+    """One name or several, as a list."""
+    return [names] if isinstance(names, str) or not np.iterable(names) else list(names)
+
+
+def align(values: Any, index: pd.Index, option: str, needed: np.ndarray | slice = EVERY) -> Any:
+    """A Series, or both axes of a DataFrame, in the order of the `needed` labels of `index`.
+
+    Every argument that goes by its labels comes through here.
+    """
+    # Labels 0, 1, 2, … may be only the rows' places, and so say nothing of a longer table's.
+    if len(values) > len(index) and index.equals(pd.RangeIndex(len(index))):
+        entries = ENTRIES.get(option, f"values of {option}=")
+        raise LecturekitError(
+            f"There are {len(values)} {entries} for {len(index)} rows, and the rows are labelled 0 "
+            f"to {len(index) - 1}, as after reset_index, so they may not be the rows of those "
+            f"labels. Make the {entries} from the table that you fit."
+        )
+    places = [
+        needed if labels.equals(index) else positions(labels, index[needed], option)
+        for labels in values.axes
+    ]
+    return values.iloc[tuple(places)]
+
+
+def positions(labels: pd.Index, wanted: pd.Index, option: str) -> np.ndarray | slice:
+    """Where each wanted label stands among `labels`."""
     if labels.equals(wanted):
-        return np.arange(len(wanted))
-    mend = f"Give them the right labels, or pass {what}.to_numpy() to match them by position."
+        return EVERY
+    mend = f"Give them the right labels, or pass {option}.to_numpy() to match them by position."
     if not (labels.is_unique and wanted.is_unique):
         raise LecturekitError(
-            f"The index of the {what} isn't the data's, and its labels repeat, so they can't be "
+            f"The index of the {option} isn't the data's, and its labels repeat, so they can't be "
             f"matched. {mend}"
         )
     found = labels.get_indexer(wanted)
     if (found < 0).any():
         raise LecturekitError(
-            f"The labels of the {what} have no entry for {rows(wanted[found < 0])}. {mend}"
+            f"The labels of the {option} have no entry for {rows(wanted[found < 0])}. {mend}"
         )
     return found
 
 
-def check_not_renumbered(labels: pd.Index, index: pd.Index, what: str) -> None:
-    """Labels 0, 1, 2, … may be only the rows' places, and so say nothing of a longer table's."""
-    if len(labels) > len(index) and index.equals(pd.RangeIndex(len(index))):
+def read_weights(weights: Any, index: pd.Index, needed: np.ndarray | slice = EVERY) -> np.ndarray:
+    """Those of the needed rows: a Series goes by its index, anything else by position."""
+    if isinstance(weights, pd.Series):
+        return as_floats(align(weights, index, "weights", needed), "weights")
+    w = as_floats(weights, "weights")
+    if w.shape != (len(index),):
         raise LecturekitError(
-            f"There are {len(labels)} {what} for {len(index)} rows, and the rows are labelled 0 to "
-            f"{len(index) - 1}, as after reset_index, so they may not be the rows of those labels. "
-            f"Make the {what} from the table that you fit."
-        )
-
-
-def align(values: Any, index: pd.Index, needed: np.ndarray, what: str = "weights") -> np.ndarray:
-    """A number for each row: a Series goes by its index, anything else by position."""
-    numbers = as_floats(values, what)
-    if isinstance(values, pd.Series) and not values.index.equals(index):
-        check_not_renumbered(values.index, index, what)
-        aligned = np.full(len(index), np.nan)
-        aligned[needed] = numbers[positions(values.index, index[needed], what)]
-        return aligned
-    if numbers.shape != (len(index),):
-        raise LecturekitError(
-            f"The {what} have shape {numbers.shape}, and the data have {len(index)} rows. Give one "
+            f"The weights have shape {w.shape}, and the data have {len(index)} rows. Give one "
             "for each row, incomplete ones included, or an expression such as '1/x'."
         )
-    return numbers
+    return w[needed]
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,8 +104,10 @@ class Sample:
         names += [name for name in self.used.index.names if isinstance(name, str)]
         if self.used.index.names == [None] and holds_dates(self.used.index.to_series()):
             names.append(INDEX)
-        columns = ((name, self.column(name, "order")) for name in dict.fromkeys(names))
-        return ((name, c) for name, c in columns if pd.api.types.is_hashable(c.iloc[0]))
+        for name in dict.fromkeys(names):
+            column = self.column(name, "order")
+            if pd.api.types.is_hashable(column.iloc[0]):  # a column of lists can label nothing
+                yield name, column
 
     def column(self, given: Any, option: str) -> pd.Series:
         """A value for each row used, from a column's name, a Series by its index, or an array.
@@ -106,14 +122,12 @@ class Sample:
                 return pd.Series(used.index, used.index, name=given)
             return check_table(used, [given])[given]
         name = getattr(given, "name", None)
-        if isinstance(given, pd.Series) and (used.index.is_unique or len(given) != len(kept)):
-            check_not_renumbered(given.index, self.table.index, f"values of {option}=")
-            column = given.iloc[positions(given.index, used.index, option)]
-        elif np.shape(given) in [(len(kept),), (len(used),)]:
+        if isinstance(given, pd.Series):
+            column = align(given, self.table.index, option, kept)
+        elif np.shape(given) == (len(used),):
             column = pd.Series(given)
-            column = column[kept] if len(column) > len(used) else column
-            if isinstance(given, pd.Series):
-                positions(column.index, used.index, option)  # labels that repeat must be the data's
+        elif np.shape(given) == (len(kept),):
+            column = pd.Series(given)[kept]
         else:
             raise LecturekitError(
                 f"{option}= has shape {np.shape(given)}, and the data have {len(kept)} rows. Give "
@@ -132,19 +146,19 @@ def check_weights(w: np.ndarray, index: pd.Index, zero_allowed: bool = True) -> 
         )
 
 
-def cholesky(covariance: Any, index: pd.Index, keep: np.ndarray) -> np.ndarray:
+def cholesky(covariance: Any, index: pd.Index, keep: np.ndarray | None = None) -> np.ndarray:
     """L with LLᵀ = V, for the rows to keep. A DataFrame goes by its labels."""
     n = len(index)
     if isinstance(covariance, pd.DataFrame):
-        check_not_renumbered(covariance.index, index, "rows of covariances")
-        covariance = covariance.iloc[*(positions(a, index, "covariance") for a in covariance.axes)]
+        covariance = align(covariance, index, "covariance")
     V = as_floats(covariance, "covariances")
     if V.shape != (n, n):
         raise LecturekitError(
             f"The covariance has shape {V.shape}, and the data have {n} rows. Give an {n} × {n} "
             "matrix, incomplete rows included. For variances alone, use lk.wls with 1/variance."
         )
-    V = V if keep.all() else V[np.ix_(keep, keep)]
+    if keep is not None and not keep.all():
+        V = V[np.ix_(keep, keep)]
     if not np.isfinite(V).all():
         raise LecturekitError("The covariance has missing or infinite entries. Fill them in.")
     sd = np.sqrt(np.abs(V.diagonal()))
@@ -172,7 +186,9 @@ def full_rank(names: Sequence[str], terms: Sequence[str]) -> Iterator[None]:
     try:
         yield
     except Aliased as found:
-        name, term, others = names[found.column], terms[found.column], found.others
+        name = names[found.column]
+        term = terms[found.column]
+        others = found.others
         cause = "is zero throughout"
         if others:
             cause = f"is a linear combination of {listing(names[i] for i in others)}"

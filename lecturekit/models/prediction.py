@@ -6,14 +6,15 @@ import numpy as np
 import pandas as pd
 
 from ..display import Table, table
-from ..errors import LecturekitError, check_between, check_choice, rows
+from ..errors import LecturekitError, check_choice, check_level, rows
 from ..estimators import prediction as estimator
 from ..formula.arithmetic import Rows
 from ..formula.columns import check_table, complete_rows
 from ..formula.syntax import parse
 from ..formula.transforms import Scale
+from ..waiting import in_blocks
 from .estimates import Estimates
-from .inputs import align, as_floats, check_weights
+from .inputs import as_floats, check_weights, read_weights
 
 NEED_WEIGHTS = (
     "a new row's error has variance σ²/w, and its weight w isn't known. "
@@ -33,9 +34,9 @@ def predict(
     check_choice("interval", interval, [None, "confidence", "prediction"])
     check_choice("scale", scale, ["model", "original"])
     check_choice("kind of mean", mean, ["smearing", "lognormal"])
-    check_between("level", level, 0, 1, "0.95")
+    check_level(level)
     if new is None and weights is None:
-        weights = np.ones(fit.n) / fit.whiten.sd**2
+        weights = np.ones(fit.n) / fit.whiten.sd**2  # which a resistant fit's `weights` aren't
     predictors = fit.design.formula.predictors
     new = fit.design.data if new is None else check_table(new, predictors)
     keep = complete_rows(new, predictors)
@@ -46,7 +47,9 @@ def predict(
     sd = None
     if interval == "prediction" or (inverse and inverse.bends):
         sd = error_sd(fit, new, keep, weights)
-    found, notes = pd.DataFrame({"mean": X @ fit.beta}, new.index), []
+    eta = X @ fit.beta
+    found = pd.DataFrame({"mean": eta}, new.index)
+    notes = []
 
     if interval:
         variance = fit.variance(X)
@@ -58,8 +61,7 @@ def predict(
                 raise LecturekitError(f"There is no prediction interval, because {NEED_WEIGHTS}")
             variance += (fit.sigma * sd) ** 2
         df = fit.df(X, new_error=float(interval == "prediction"))
-        ends = estimator.interval(X @ fit.beta, variance, df, level)
-        found["lower"], found["upper"] = ends
+        found["lower"], found["upper"] = estimator.interval(eta, variance, df, level)
 
     name = fit.design.formula.response.text
     if inverse:
@@ -91,11 +93,11 @@ def transformed_back(
             f"A lognormal mean needs a logged response, and this one is {response}. "
             "Use mean='smearing'."
         )
-    back = pd.DataFrame({"median": inverse.back(eta), "mean": inverse.back(eta)}, found.index)
+    median = inverse.back(eta)
+    back = pd.DataFrame({"median": median, "mean": median}, found.index)
     if "lower" in found:
-        back["lower"], back["upper"] = inverse.back_interval(
-            *found[["lower", "upper"]].T.to_numpy()
-        )
+        ends = inverse.back_interval(found["lower"].to_numpy(), found["upper"].to_numpy())
+        back["lower"], back["upper"] = ends
     if not inverse.bends:
         return back
 
@@ -115,7 +117,7 @@ def transformed_back(
         variance = (fit.sigma * sd) ** 2
         back["mean"] = estimator.lognormal_mean(inverse.back, eta, variance, inverse.log_rate)
     else:
-        back["mean"] = np.where(np.isnan(back["median"]), np.nan, smear(fit, inverse, eta, sd))
+        back["mean"] = np.where(np.isnan(median), np.nan, smear(fit, inverse, eta, sd))
     known = found.notna().all(axis=1).to_numpy() & (sd is None or ~np.isnan(sd))
     promised = back if has_mean else back.drop(columns="mean")
     if (outside := known & promised.isna().any(axis=1).to_numpy()).any():
@@ -127,14 +129,16 @@ def transformed_back(
 
 
 def describe_interval(fit: Estimates, interval: str, level: float, scale: str) -> list[str]:
+    is_prediction = interval == "prediction"
     target = "the median" if scale == "original" else "the mean"
-    target = "one new observation" if interval == "prediction" else target
+    if is_prediction:
+        target = "one new observation"
     notes = [f"lower, upper: {100 * level:g}% {interval} interval for {target}."]
-    if fit.cov_type != "classical":
+    if fit.errors.is_sandwich:
         notes.append(f"The uncertainty of the coefficients is {fit.cov_type}.")
-    if interval == "prediction" and fit.cov_type != "classical":
-        notes.append("The new error is still given the variance that the model assumes.")
-    if interval == "prediction" and fit.whiten.method == "GLS":
+        if is_prediction:
+            notes.append("The new error is still given the variance that the model assumes.")
+    if is_prediction and fit.method == "GLS":
         notes.append("The new error is taken to be uncorrelated with those of the data.")
     return notes
 
@@ -150,9 +154,9 @@ def error_sd(
             return np.ones(len(new))
         if rule is None or not set(rule.columns) <= set(new.columns):
             return None
+    w = np.full(len(new), np.nan)
     if rule:
         known = keep & complete_rows(check_table(new, rule.columns), rule.columns)
-        w = np.full(len(new), np.nan)
         if known.any():
             w[known] = Rows(new[known], dict(fit.design.memory), new=True).numbers(rule)
     else:
@@ -160,7 +164,9 @@ def error_sd(
             check_rows_of(weights, new, fit)
             if weights.index.is_unique:
                 weights = weights[weights.index.isin(new.index)]
-        w = align([weights] * len(new) if np.ndim(weights) == 0 else weights, new.index, keep)
+        elif np.ndim(weights) == 0:
+            weights = [weights] * len(new)
+        w[keep] = read_weights(weights, new.index, keep)
     keep &= ~np.isnan(w)  # tells the caller that a row with no weight is incomplete too
     check_weights(w[keep], new.index[keep], zero_allowed=False)
     return 1 / np.sqrt(np.where(keep, w, np.nan))
@@ -189,9 +195,8 @@ def check_rows_of(weights: pd.Series, new: pd.DataFrame, fit: Estimates) -> None
 
 def smear(fit: Estimates, inverse: Scale, eta: np.ndarray, sd: np.ndarray) -> np.ndarray:
     errors, share = estimator.thin(fit.residuals.to_numpy() / fit.whiten.sd)
-    means = np.empty(len(eta))
-    for start in range(0, len(eta), 64):  # in blocks, so that memory stays small
-        block = slice(start, start + 64)
-        scaled = sd[block, None] * errors
-        means[block] = estimator.smearing_mean(inverse.folded_back, eta[block, None], scaled, share)
-    return means
+    means = [
+        estimator.smearing_mean(inverse.folded_back, eta[b, None], sd[b, None] * errors, share)
+        for b in in_blocks(np.arange(len(eta)), 64)  # so that memory stays small
+    ]
+    return np.concatenate(means)

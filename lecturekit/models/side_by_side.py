@@ -7,11 +7,10 @@ from html import escape
 
 import numpy as np
 
-from ..display import plain_html, significant
-from ..errors import LecturekitError, check_between, check_choice
-from ..estimators.rounding import agree
-from .comparison import incomparable
-from .fit import Fit, check_fit
+from ..display import in_greek, plain_html, significant
+from ..errors import check_between, check_choice
+from .comparison import check_named_fits, incomparable, same_values
+from .fit import Fit
 
 Line = list[str]
 LATEX = {sign: f"\\{sign}" for sign in "&%$#_{}"} | {sign: f"${sign}$" for sign in "<>|"}
@@ -99,47 +98,52 @@ def regression_table(
     >>> fit = lk.ols("demand ~ usage", lk.load("electric"))
     >>> latex = lk.regression_table(fit, fit.robust("HC3")).to_latex()
     """
-    check_fit(*fits)
+    check_named_fits(fits, names, "regression_table")
     check_between("digits", digits, 0, 17, "3")
     check_choice("thing to show", show, ["se", "interval"])
-    if not fits or (names is not None and len(names) != len(fits)):
-        raise LecturekitError(
-            "Give one or more fits, and a name for each if any: "
-            "lk.regression_table(a, b, names=['a', 'b'])."
-        )
+    if names is None:
+        names = [f"({j + 1})" for j in range(len(fits))]
     head = [
-        ["", *(map(str, names) if names is not None else (f"({j + 1})" for j in range(len(fits))))],
+        ["", *map(str, names)],
         ["response", *(fit.design.formula.response.text for fit in fits)],
     ]
     notes = ["In brackets: " + ("standard errors." if show == "se" else "95% intervals.")]
     marked, reason = incomparable(fits)
     if marked:  # AIC needs only the same values of the response
-        same_y = all(agree(np.sort(fit.design.y), np.sort(fits[0].design.y)) for fit in fits)
-        what = "R²" if same_y else "s, R² and AIC"
+        what = "R²" if same_values([fit.design.y for fit in fits]) else "s, R² and AIC"
         notes.append(f"{what} can't be compared between columns: {reason}.")
     body = coefficient_lines(fits, int(digits), show)
     return RegressionTable(head, body, model_lines(fits), notes)
 
 
 def coefficient_lines(fits: Sequence[Fit], digits: int, show: str) -> list[Line]:
-    tables, lines = [fit.tidy() for fit in fits], []
-    for name in dict.fromkeys(name for table in tables for name in table.index):
-        found = [table.loc[name] if name in table.index else None for table in tables]
-        known = [row for row in found if row is not None]
-        errors = [row["se"] for row in known if row["se"] > 0]
-        size = min(errors or [abs(row["estimate"]) or 1 for row in known])
-        decimals = digits - 1 - int(np.floor(np.log10(size)))
-        spell = f"{{:z.{max(decimals, 0)}f}}" if -6 < decimals < 10 else f"{{:.{digits}e}}"
-        above, below = [name], [""]
-        for row in found:
-            above.append("" if row is None else spell.format(row["estimate"]))
-            if row is None or np.isnan(row["se"]):
-                below.append("" if row is None else "(unknown)")
+    """Two lines for each coefficient: its estimates, and under them what `show` asks for."""
+    tables = [fit.tidy().to_dict("index") for fit in fits]
+    keys = ["se"] if show == "se" else ["lower", "upper"]
+    lines = []
+    for name in dict.fromkeys(name for table in tables for name in table):
+        style = number_style([table[name] for table in tables if name in table], digits)
+        above = [name]
+        below = [""]
+        for table in tables:
+            row = table.get(name)
+            above.append(format(row["estimate"], style) if row else "")
+            if not row:
+                below.append("")
+            elif np.isnan(row["se"]):
+                below.append("(unknown)")
             else:
-                keys = ["se"] if show == "se" else ["lower", "upper"]
-                below.append(f"({', '.join(spell.format(row[key]) for key in keys)})")
+                below.append(f"({', '.join(format(row[key], style) for key in keys)})")
         lines += [above, below]
     return lines
+
+
+def number_style(rows: list[dict[str, float]], digits: int) -> str:
+    """The format that gives the smallest standard error this many digits."""
+    errors = [row["se"] for row in rows if row["se"] > 0]
+    size = min(errors or [abs(row["estimate"]) or 1 for row in rows])
+    decimals = digits - 1 - int(np.floor(np.log10(size)))
+    return f"z.{max(decimals, 0)}f" if -6 < decimals < 10 else f".{digits}e"
 
 
 def model_lines(fits: Sequence[Fit]) -> list[Line]:
@@ -154,7 +158,7 @@ def describe(fit: Fit) -> dict[str, str]:
     return {
         "method": fit.method,
         "weights": fit.spec.weight_rule.text if fit.spec.weight_rule else "",
-        "correlation": correlation.replace("rho", "ρ").replace("phi", "φ"),
+        "correlation": in_greek(correlation),
         "standard errors": fit.cov_type,
         "groups": f"{groups.name} ({groups.count})" if groups else "",
         "n": str(fit.n),

@@ -2,20 +2,28 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..errors import LecturekitError, check_between, check_choice, check_size, within_memory
+from ..errors import (
+    LecturekitError,
+    check_between,
+    check_choice,
+    check_level,
+    check_seed,
+    check_size,
+    check_whole,
+    within_memory,
+)
 from ..estimators.least_squares import QR, decompose
 from ..estimators.prediction import interval
 from ..estimators.sandwich import lone_rows, rests_on
 from ..estimators.simulation import LAWS, Size, make_ar1, standard_errors
 from .covariance import check_kind
 from .fit import Fit
-from .inputs import align, as_floats, check_weights, cholesky, full_rank, positions
+from .inputs import align, as_floats, check_weights, cholesky, full_rank, read_weights
 from .whitening import Cholesky, Weights, Whitening
 
 MAX_DRAWS = 50_000_000  # 400 MB, and a simulation holds about five arrays of that size
@@ -43,7 +51,7 @@ class Simulation:
 
     def coverage(self, kind: str | None = None, level: float = 0.95) -> pd.Series:
         """The share of replications whose t interval holds the true coefficient."""
-        check_between("level", level, 0, 1, "0.95")
+        check_level(level)
         n, p = self.qr.Q.shape
         se, truth = self.se(kind).to_numpy(), self.beta.to_numpy()
         lower, upper = interval(self.estimates.to_numpy(), se**2, n - p, level)
@@ -120,8 +128,9 @@ def simulate(
     own, sigma, kind = Whitening(), 1.0, "classical"
     if isinstance(design, Fit):
         check_can_repeat(design)
-        own, sigma, kind = design.whiten, design.sigma, design.cov_type
-        design, beta = design.X, design.coef if beta is None else beta
+        own, sigma, kind = design.whiten, design.sigma, design.errors.kind
+        beta = design.coef if beta is None else beta
+        design = design.X
     X = as_floats(design, "entries of the design")
     if X.ndim != 2 or not X.size or not np.isfinite(X).all():
         raise LecturekitError(
@@ -134,15 +143,16 @@ def simulate(
     sd = one_each(sigma * own.sd if sd is None else sd, index, "sd", "row")
     if (sd < 0).any():
         raise LecturekitError("A standard deviation can't be negative. Check sd.")
-    for name, value, least in [("replications", replications, 1), ("seed", seed, 0)]:
-        if not isinstance(value, Integral) or value < least:
-            raise LecturekitError(f"{name} must be a whole number, {least} or more, not {value!r}.")
+    check_whole("replications", replications, 1)
+    check_seed(seed)
     if n <= p:
         raise LecturekitError(f"The design has {p} columns and only {n} rows. Give it more rows.")
     mend = f"Use fewer replications (at most {MAX_DRAWS // n:,}), or fewer rows."
     check_size(replications, n, "The simulation", mend, MAX_DRAWS)
 
-    whiten = own if weights is None and covariance is None else analysis(weights, covariance, index)
+    whiten = own
+    if weights is not None or covariance is not None:
+        whiten = whitening_for(weights, covariance, index)
     spelt = [str(name) for name in names]
     with full_rank(spelt, terms=spelt):
         qr = decompose(whiten(X))
@@ -179,8 +189,8 @@ def draw(law: str, shape: float, rho: float, size: Size, seed: int) -> np.ndarra
     return e
 
 
-def analysis(weights: Any, covariance: Any, index: pd.Index) -> Whitening:
-    every = np.ones(len(index), dtype=bool)
+def whitening_for(weights: Any, covariance: Any, index: pd.Index) -> Whitening:
+    """What each draw is fitted with, if it was asked for."""
     if weights is not None and covariance is not None:
         raise LecturekitError("Give weights (for WLS) or a covariance (for GLS), not both.")
     given = covariance if weights is None else weights
@@ -190,16 +200,17 @@ def analysis(weights: Any, covariance: Any, index: pd.Index) -> Whitening:
             "the covariance as numbers for just those rows."
         )
     if weights is not None:
-        w = align(weights, index, every)
+        w = read_weights(weights, index)
         check_weights(w, index, zero_allowed=False)
         return Weights(w)
-    return Cholesky(cholesky(covariance, index, every))
+    return Cholesky(cholesky(covariance, index))
 
 
 def one_each(values: Any, labels: pd.Index, name: str, part: str) -> np.ndarray:
     """One number for all, or one for each label. A Series goes by its labels."""
     if isinstance(values, pd.Series):
-        values = values.iloc[positions(values.index, labels, name)]
+        used = values[values.index.isin(labels)]  # it may have rows that the fit left out
+        values = align(used, labels, name)
     numbers = as_floats(values, f"entries of {name}")
     if numbers.shape not in [(), (len(labels),)] or not np.isfinite(numbers).all():
         raise LecturekitError(

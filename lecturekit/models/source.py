@@ -45,8 +45,9 @@ def source(*names: str) -> Source:
     found = {}
     for file in pkgutil.iter_modules(estimators.__path__, f"{estimators.__name__}."):
         for name, member in vars(import_module(file.name)).items():
-            if inspect.isfunction(member) or inspect.isclass(member):
-                found.update({name: member} if member.__module__ == file.name else {})
+            is_code = inspect.isfunction(member) or inspect.isclass(member)
+            if is_code and member.__module__ == file.name:  # and not only imported there
+                found[name] = member
     for name in names:
         check_choice("estimator", name, found)
     return Source("\n\n\n".join(inspect.getsource(found[name]).strip() for name in names))

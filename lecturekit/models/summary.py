@@ -11,7 +11,8 @@ from .estimates import Estimates
 def summary(fit: Estimates) -> Table:
     tidy = fit.tidy()
     # Enough decimals for two digits of the smallest standard error.
-    decimals = max(3, 1 - int(np.floor(np.log10(max(tidy["se"].fillna(1).min(), 1e-300)))))
+    smallest = max(tidy["se"].fillna(1).min(), 1e-300)
+    decimals = max(3, 1 - int(np.floor(np.log10(smallest))))
     fixed = decimals <= 8 and tidy["estimate"].abs().max() < 1e9
     shown = tidy[["estimate", "se"]].map(f"{{:.{decimals}f}}".format if fixed else significant)
     shown["t"] = tidy["t"].map(lambda t: f"{t:.3f}" if abs(t) < 1e6 else significant(t))

@@ -47,11 +47,10 @@ class Timeline:
         return order + (f", allowing for {self.skipped} missing from it" if self.skipped else "")
 
 
-def read_timeline(order: Any, sample: Sample) -> Timeline:
-    """From `order`, or else from the rows' places in the table, incomplete rows counted."""
+def read_timeline(order: Any, sample: Sample, known: Timeline | None = None) -> Timeline:
+    """From `order`; or else the one that is `known`; or else from the rows' places in the table."""
     if order is None:
-        check_row_order(sample, row_order(sample).times)
-        return row_order(sample)
+        return known or checked_row_order(sample)
     if isinstance(order, str) and (ranked := re.fullmatch(r"rank\((.+)\)", order)):
         whole = Sample.of(sample.table).column(ranked[1], "order")  # a row left out stays a gap
         ranks = np.full(len(whole), np.nan)
@@ -79,33 +78,36 @@ def read_timeline(order: Any, sample: Sample) -> Timeline:
 
 
 def row_order(sample: Sample) -> Timeline:
+    """An incomplete row counts, as a gap."""
     places = np.flatnonzero(sample.kept)
     return Timeline(ROW_ORDER, places - places[0])
 
 
-def check_row_order(sample: Sample, places: np.ndarray) -> None:
+def checked_row_order(sample: Sample) -> Timeline:
     """Refuse to take the rows as consecutive if the table itself shows that they aren't."""
-    columns = [(repr(name), column) for name, column in sample.columns()]
+    timeline = row_order(sample)
+    columns = {repr(name): column for name, column in sample.columns()}  # by the code for each
     index = sample.used.index
     if index.dtype.kind in "iu" and index.is_monotonic_increasing:  # it shows any dropped rows
-        columns.append(("data.index", index.to_series()))
-    clocks = [(code, column) for code, column in columns if is_clock(column)]
+        columns["data.index"] = index.to_series()
+    clocks = [code for code in columns if is_clock(columns[code])]
     # Dates and years have the last word, since other numbers may only count the rows.
-    calendars = [(code, column) for code, column in clocks if is_calendar(column)]
-    for code, column in [] if calendars else columns:
-        if is_stacked(column):
+    calendars = [code for code in clocks if is_calendar(columns[code])]
+    for code, column in columns.items():
+        if not calendars and is_stacked(column):
             raise LecturekitError(
                 f"The rows would be taken as one series, but {code} repeats, as it does when there "
                 "are several. Say which rows belong together, with fit.robust(cluster=...). "
                 + CONSECUTIVE
             )
-    for code, column in calendars or clocks:
-        times = steps_of(column)
-        if times is None or not np.array_equal(np.abs(times - times[0]), places):
+    for code in calendars or clocks:
+        times = steps_of(columns[code])
+        if times is None or not np.array_equal(np.abs(times - times[0]), timeline.times):
             raise LecturekitError(
                 f"The rows would be taken as evenly spaced and in time order, but {code} shows "
                 f"gaps or another order. If that is the time, pass order={code}. {CONSECUTIVE}"
             )
+    return timeline
 
 
 def is_clock(column: pd.Series) -> bool:
@@ -155,7 +157,9 @@ def is_code(values: np.ndarray) -> bool:
     gaps = np.diff(np.sort(values))
     jump = 2.5 * np.median(gaps)  # a code skips at least two values at the end of each round
     is_too_short = values.max() < 1000 and not np.any(values % 1)  # to hold an hour or a year
-    for base in [] if is_too_short or gaps.max() < jump else [1, 10, 100, 1000]:
+    if is_too_short or gaps.max() < jump:
+        return False
+    for base in [1, 10, 100, 1000]:
         first, last = np.divmod(values, base)
         if np.ptp(first) > 0 and 0 < last.max() < 0.6 * base and base - np.ptp(last) > jump:
             return True

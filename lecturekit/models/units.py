@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import LecturekitError, listing, rows
+from ..labels import near_twins
 from .inputs import Sample
 
 
@@ -55,18 +56,11 @@ def read_groups(given: Any, sample: Sample, option: str) -> Groups:
             f"{column.name} puts every row in one group, so nothing shows how groups differ. "
             "Name the column that tells the independent units apart."
         )
-    if isinstance(given, str) and not pd.api.types.is_numeric_dtype(column):
-        refuse_twins(labels.tolist(), given, option)
+    is_text = isinstance(given, str) and not pd.api.types.is_numeric_dtype(column)
+    if is_text and (twins := near_twins(labels.tolist())):  # they would count as independent
+        raise LecturekitError(
+            f"{given} has the groups {listing(map(repr, twins))}, which differ only in case or "
+            f"spaces. If they are one, correct it. If they really differ, pass "
+            f"{option}=data[{given!r}]."
+        )
     return Groups(str(column.name), codes)
-
-
-def refuse_twins(labels: list[object], name: str, option: str) -> None:
-    """One group typed in two ways would count as two independent ones."""
-    seen: dict[str, object] = {}
-    for label in labels:
-        if (first := seen.setdefault(str(label).strip().casefold(), label)) is not label:
-            raise LecturekitError(
-                f"{name} has the groups {listing(map(repr, [first, label]))}, which differ only in "
-                f"case or spaces. If they are one, correct it. If they really differ, pass "
-                f"{option}=data[{name!r}]."
-            )

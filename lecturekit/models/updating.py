@@ -65,10 +65,13 @@ def update(
 def rows_named(sample: Sample, without: Any) -> np.ndarray:
     """For each row used, whether it is to go. A row of the table that is out already stays out."""
     index = sample.table.index
-    is_one = not pd.api.types.is_list_like(without) or (
-        isinstance(without, tuple) and index.nlevels > 1
-    )
-    labels = [] if without is None else [without] if is_one else list(without)
+    is_one_label = isinstance(without, tuple) and index.nlevels > 1
+    if without is None:
+        labels = []
+    elif is_one_label or not pd.api.types.is_list_like(without):
+        labels = [without]
+    else:
+        labels = list(without)
     if pd.api.types.infer_dtype(labels) == "boolean":
         return sample.column(without, "without").fillna(False).to_numpy(dtype=bool)
     if len(labels) > 2 and pd.Series(labels).isin([0, 1]).all():
@@ -110,8 +113,8 @@ def with_dots_filled(fit: Fit, formula: str) -> str:
     if new_left not in ("", ".") and left != quote(old.response.text):
         left = f"({left})"
     words = [token[0] for token in TOKEN.finditer(new_right)]
-    is_first = words[:1] == ["."] and words[1:2] in ([], ["+"], ["-"])
-    if not is_first and len(old.spelt_terms()) > 1:
+    needs_no_brackets = words[:2] in (["."], [".", "+"], [".", "-"])
+    if not needs_no_brackets and len(old.spelt_terms()) > 1:
         right = f"({right})"
 
     def filled(side: str, text: str) -> str:

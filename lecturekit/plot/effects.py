@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..errors import LecturekitError, check_between
+from ..errors import LecturekitError, check_level
 from ..estimators.prediction import interval
 from ..formula.columns import spell
 from ..models.effects import averaged_rows, column_sources, predictor_named, values_of
@@ -65,7 +65,7 @@ def effect(
     >>> figure = lk.plot.effect(fit, "poverty")
     """
     check_fit(fit)
-    check_between("level", level, 0, 1, "0.95")
+    check_level(level)
     name = predictor_named(fit, predictor)
     x: Any = values_of(fit, name)
     scale = fit.scale
@@ -140,7 +140,7 @@ def rug(ax: Axes, x: np.ndarray, colour: str) -> None:
 
 
 def describe(fit: Fit, shown: set[str | None], level: float, unknown: bool) -> str:
-    kind = "" if fit.cov_type == "classical" else f" ({fit.cov_type})"
+    kind = f" ({fit.cov_type})" if fit.errors.is_sandwich else ""
     sure = f"{100 * level:g}% confidence{kind}"
     if unknown:
         return f"{sure}, for the distance from the mean"

@@ -44,10 +44,9 @@ def autocorrelation(fit: Fit, order: Any = None, lags: int | None = None) -> Fig
     >>> figure = lk.plot.autocorrelation(lk.ols("flow ~ year", lk.load("nile")))
     """
     shown = standardized(fit)
-    timeline = fit.timeline
-    if order is not None or timeline is None:
-        timeline = read_timeline(order, fit.spec.sample)
-    lags = max(1, min(int(10 * np.log10(fit.n)), fit.n // 4)) if lags is None else lags
+    timeline = read_timeline(order, fit.spec.sample, fit.timeline)
+    if lags is None:
+        lags = max(1, min(int(10 * np.log10(fit.n)), fit.n // 4))
     if not isinstance(lags, Integral) or not 0 < lags < fit.n:
         raise LecturekitError(f"lags must be a whole number from 1 to {fit.n - 1}, not {lags!r}.")
     times, chance = timeline.times, 2 / np.sqrt(fit.n)
@@ -69,9 +68,5 @@ def autocorrelation(fit: Fit, order: Any = None, lags: int | None = None) -> Fig
         right.set_ylim(min(-0.6, rho.min() - 0.05, -1.1 * chance), 1)
         right.xaxis.set_major_locator(MaxNLocator(integer=True))
         name_axes(right, "lag", "autocorrelation")
-        heading(
-            right,
-            "Autocorrelations",
-            "nearly all should lie in the band",
-        )
+        heading(right, "Autocorrelations", "nearly all should lie in the band")
     return figure

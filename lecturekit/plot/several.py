@@ -1,7 +1,6 @@
 """A panel for each predictor, since a fault in one can hide among the fitted values."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,6 +13,7 @@ from ..estimators import several
 from ..models.effects import column_sources, component, predictor_named, values_of
 from ..models.fit import Fit, check_fit
 from ..models.hypotheses import columns_named
+from ..models.inputs import listed
 from .checks import of_the_bulk, residuals, standardized
 from .horizontal import Horizontal, horizontal, of_levels
 from .points import groups, label_extremes, scatter, surprise, words
@@ -226,7 +226,3 @@ def columns_of(fit: Fit, name: str) -> list[int]:
         predictor = predictor_named(fit, name)
         named = np.array([predictor in source for source in column_sources(fit)])
     return np.flatnonzero(named).tolist()
-
-
-def listed(names: Any) -> list:
-    return [names] if isinstance(names, str) or not np.iterable(names) else list(names)
