@@ -24,7 +24,8 @@ def cells_behind() -> list[str]:
     if not (shell := get_ipython()):
         return []
     *earlier, running = shell.history_manager.input_hist_raw
-    needed, found = names(shell.transform_cell(running))[1], []
+    _, needed = names(shell.transform_cell(running))
+    found = []
     for source in reversed(earlier):
         sets, uses = names(shell.transform_cell(WRAPPER.sub("", source)))
         # Columns are added to the data in many a scratch cell, which may rightly be deleted.

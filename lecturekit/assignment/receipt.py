@@ -56,10 +56,10 @@ def read_receipt(question: str, body: str) -> Receipt:
     """Anyone could have typed it, so it is read as numbers and letters, and never as code."""
     if len(body) > MAX_LENGTH:
         raise WrongForm(f"Its receipt is longer than {MAX_LENGTH:,} characters.")
-    lines = [line.strip().partition(": ")[::2] for line in body.split("\n")]
-    said = dict(lines)
+    lines = [line.strip().partition(": ") for line in body.split("\n")]
+    said = {label: text for label, _, text in lines}
     try:
-        values = [json.loads(text) for label, text in lines if label in ("answer", "returned")]
+        values = [json.loads(text) for label, _, text in lines if label in ("answer", "returned")]
         sound = all(map(is_value, values)) and bool(values) != ("problem" in said)
     except (ValueError, RecursionError):
         sound = False

@@ -56,15 +56,12 @@ def answer_cells(
 ) -> list[NotebookNode]:
     table = table_for(keyfile.key_of(entry), options) if live else None
     about = {"name": entry.name, "table": table and as_text(table)}
-    parts = {"Hint": entry.hint, "Solution": entry.solution if solutions else ""}
-    return [
-        off_slides("", answer=about),
-        *(
-            off_slides(text, help={"name": entry.name, "title": title})
-            for title, text in parts.items()
-            if text
-        ),
-    ]
+    cells = [off_slides("", answer=about)]
+    if entry.hint:
+        cells.append(off_slides(entry.hint, help={"name": entry.name, "what": "hint"}))
+    if entry.solution and solutions:
+        cells.append(off_slides(entry.solution, help={"name": entry.name, "what": "solution"}))
+    return cells
 
 
 def checked_on(page: NotebookNode) -> list[str]:

@@ -36,6 +36,15 @@ LINK = re.compile(
 SIGNATURE = 'content="lecturekit"'  # in the head of each page that we wrote
 MATHJAX_CONFIG = "TeX-AMS-MML_HTMLorMML-full"
 EXTRAS = {"glossary.md": "glossary.html", "data/README.md": "data.html"}
+# What study.js looks up, so that it has no rules of its own to keep in step with ours.
+RULES = {
+    "begun": log.BEGUN,
+    "steps": log.STEPS,
+    "solved": log.SOLVED,
+    "logged": log.LOGGED,
+    "signs": SIGNS,
+    "verdicts": VERDICTS,
+}
 PRACTICE = "practice.html"
 ABOUT_PRACTICE = """# Practice
 
@@ -66,7 +75,7 @@ def write_pages(folder: Path, target: Path, solutions: bool, live: bool = True) 
         if path.exists() and SIGNATURE.encode() not in path.read_bytes():
             raise LecturekitError(f"{path} would be overwritten. Move it, or name another folder.")
 
-    problems = wake(pages, decks, folder) if live else ""
+    problems = run_lessons(pages, decks, folder) if live else ""
     renamed = EXTRAS | {path.name: f"{path.stem}.html" for path in lessons}
     for notebook in [*pages.values(), *decks.values()]:
         relink(notebook, renamed, folder, target)
@@ -84,7 +93,7 @@ def write_pages(folder: Path, target: Path, solutions: bool, live: bool = True) 
     return target / "index.html"
 
 
-def wake(pages: Notebooks, decks: Notebooks, folder: Path) -> str:
+def run_lessons(pages: Notebooks, decks: Notebooks, folder: Path) -> str:
     """Run the lessons, and meanwhile make the practice problems."""
 
     def run_one(name: str) -> list[str]:
@@ -105,7 +114,7 @@ def write_lessons(pages: Notebooks, problems: str, target: Path, shared: dict[st
     exporter = exporter_for("page.html.j2")
     shared = shared | {
         "checked": {name: checked_on(page) for name, page in pages.items()},
-        "rules": {"steps": log.STEPS, "signs": SIGNS, "verdicts": VERDICTS},
+        "rules": RULES,
         # A browser won't import a module from a file, so each page carries its own copy.
         "script": one_script([*practice.SCRIPTS, TEMPLATES / "study.js"]),
     }

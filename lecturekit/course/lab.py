@@ -1,4 +1,8 @@
-"""JupyterLab, started for one person on this machine."""
+"""JupyterLab, started for one person on this machine.
+
+This and our scripts rely on settings and templates that JupyterLab doesn't promise to keep, so
+pyproject.toml bounds its version. Run tests/browser before you raise the bound.
+"""
 
 import json
 import os
@@ -16,8 +20,7 @@ from ..stills import FOR_SLIDES
 from ..tables.limits import MAX_BYTES
 
 HERE = Path(__file__).parent
-# An earlier release installed the slideshow, which would remember being switched on.
-FOR_INSTRUCTORS = ("@jupyter/nbgrader", "jupyterlab-slideshow", "@deathbeds/")
+FOR_INSTRUCTORS = "@jupyter/nbgrader"
 NEWS = "@jupyterlab/apputils-extension:announcements"
 OPENED = HERE / "notebook" / "opened.js"
 SCRIPTS = {
@@ -43,16 +46,12 @@ def launch(notebook: Path, cell: str = "") -> None:
 
 def present(notebook: Path) -> None:
     """Open a notebook as slides, under settings that last only as long as the lecture."""
-    settings = {
-        # What is typed or run in front of a class is saved only if the lecturer saves it.
-        "@jupyterlab/docmanager-extension/plugin": {"autosave": False},
-    }
     os.environ[FOR_SLIDES] = "1"
     with TemporaryDirectory() as private:
-        for name, values in settings.items():
-            path = Path(private, f"{name}.jupyterlab-settings")
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(json.dumps(values), encoding="utf-8")
+        # What is typed or run in front of a class is saved only if the lecturer saves it.
+        settings = Path(private, "@jupyterlab/docmanager-extension/plugin.jupyterlab-settings")
+        settings.parent.mkdir(parents=True)
+        settings.write_text(json.dumps({"autosave": False}), encoding="utf-8")
         server = prepare(
             notebook.parent,
             f"/lab/tree/{quote(notebook.name)}",

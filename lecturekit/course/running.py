@@ -31,7 +31,8 @@ def is_wanted(cell: NotebookNode, in_deck: bool) -> bool:
 
 def run(page: NotebookNode, deck: NotebookNode, folder: str) -> list[str]:
     """Put the new outputs into these two copies of a lesson, and say what went wrong."""
-    on_page, on_slides = ([c for c in each.cells if c.cell_type == "code"] for each in (page, deck))
+    on_page = [cell for cell in page.cells if cell.cell_type == "code"]
+    on_slides = [cell for cell in deck.cells if cell.cell_type == "code"]
     in_deck = has_slides(page)
     wanted = [k for k, cell in enumerate(on_page) if is_wanted(cell, in_deck)]
     if not wanted:

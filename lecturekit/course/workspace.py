@@ -72,12 +72,12 @@ def fill(folder: Path) -> FillReport:
             write(path, content)
             report.added.append(name)
         elif path.is_file() and path.read_bytes() == content:
-            pass
+            pass  # it is up to date
         elif name not in record.copied:
             report.foreign.append(name)
             continue
         elif record.copied[name] == sha256(content).hexdigest():
-            pass
+            pass  # only the student has changed it
         elif in_the_way := worked_on & {name, partner(name, course)}:
             report.outdated[name] = name if name in in_the_way else in_the_way.pop()
             continue

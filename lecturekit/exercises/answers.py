@@ -13,11 +13,15 @@ from ..labels import tidy_label
 from ..models.fit import Fit
 from ..models.hypotheses import Result
 
+LABELLED = (pd.Series, pd.DataFrame)
 EXACT = 1e-7  # a relative error that arithmetic alone can make
 # A number in quotes, or typed on a page: its numerator, any denominator, and any per cent sign.
 DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 TYPED = rf"^ *([-+]?{DECIMAL})(?: */ *({DECIMAL}))? *(%?) *$"
+BLANK_TEXT = r"^[. ]*$"
 WITH_COMMA = r"^ *[-+]?[0-9]+, *[0-9]+ *%? *$"
+OVER_ZERO = r"/ *[0.]+(?:[eE][-+]?[0-9]+)? *%? *$"
+RESPELT = {"−": "-"}  # as it is copied from a lesson, and as Python reads it
 COMMA = "Write decimals with a point, as in 0.5, and leave out any comma between thousands."
 
 
@@ -50,7 +54,9 @@ def is_blank(answer: Any) -> bool:
         answer = list(answer.values())
     if isinstance(answer, list | tuple | set):
         return not answer or any(map(is_blank, answer))
-    return answer is None or answer is ... or (isinstance(answer, str) and not answer.strip(". "))
+    if isinstance(answer, str):
+        return bool(re.fullmatch(BLANK_TEXT, answer))
+    return answer is None or answer is ...
 
 
 def labelled(answer: Any) -> Any:
@@ -103,9 +109,8 @@ def letters(answer: Any) -> set[str]:
     """The options chosen in "b", "(B)", "a and c", "ac" or ["a", "c"]."""
     if isinstance(answer, list | tuple | set):
         answer = " ".join(map(str, answer))
-    found = (
-        re.findall(r"\w", re.sub(r"\band\b", "", answer.lower())) if isinstance(answer, str) else []
-    )
+    text = answer.lower() if isinstance(answer, str) else ""
+    found = re.findall(r"\w", re.sub(r"\band\b", "", text))
     if not found or len(found) > len(set(found)) or not set(found) <= set("abcdef"):
         raise WrongForm('Answer with the letter of an option, in quotes: like "x".')
     return set(found)
@@ -126,9 +131,7 @@ def numbers(answer: Any, reference: Any) -> np.ndarray:
         answer = answer.statistic
     if isinstance(answer, pd.DataFrame) and len(shape) < 2:
         answer = answer.squeeze()
-    if isinstance(answer, pd.Series | pd.DataFrame) and isinstance(
-        reference, pd.Series | pd.DataFrame
-    ):
+    if isinstance(answer, LABELLED) and isinstance(reference, LABELLED):
         answer = by_label(answer, reference)
     try:
         if len(shape) == 1 and isinstance(answer, list):
@@ -145,13 +148,15 @@ def numbers(answer: Any, reference: Any) -> np.ndarray:
 
 
 def from_text(text: str, reference: Any, wanted: str) -> float:
-    text = text.strip().replace("−", "-")
+    text = text.strip().translate(str.maketrans(RESPELT))
     if re.match(WITH_COMMA, text) and not np.shape(reference):
         raise WrongForm(COMMA)
     typed = re.match(TYPED, text)
-    if not typed or float(typed[2] or 1) == 0:
+    if not typed or re.search(OVER_ZERO, text):
         raise WrongForm(f"This asks for {wanted}, and got text that isn't a number.")
-    return float(typed[1]) / float(typed[2] or 1) / (per_cent(reference) if typed[3] else 1)
+    top, bottom, sign = typed.groups()
+    with np.errstate(all="ignore"):  # as on a page, what is too large is infinite
+        return np.float64(top) / float(bottom or 1) / (per_cent(reference) if sign else 1)
 
 
 def per_cent(reference: Any) -> int:

@@ -125,26 +125,26 @@ def check(name: str, answer: Any = ..., *more: Any) -> Feedback:
     >>> lk.check("9.1", 14).message
     'That is the plain mean, which trusts the three laboratories equally.'
     """
-    name, folder, entry = str(name), working_folder(), None
+    name, folder, text = str(name), working_folder(), None
     try:
-        entry = None if name in KEYS else entry_for(name, folder)
-        key = keyfile.key_of(entry) if entry else KEYS[name]
+        text = None if name in KEYS else key_text(name, folder)
+        key = keyfile.key_of(text) if text else KEYS[name]
     except LecturekitError as problem:
         return Feedback(name, "unclear", str(problem))
     status, message = key.judge((answer, *more) if more else answer)
-    notes = [offer(entry, status) if entry else ""]
-    if status not in ("blank", "unclear"):
-        notes.append(log.record(folder, name, "right" if status == "right" else "wrong"))
-        if entry and not folder:
+    notes = [offer(text, status) if text else ""]
+    if status in log.LOGGED:
+        notes.append(log.record(folder, name, log.LOGGED[status]))
+        if text and not folder:
             notes.append("This isn't a working folder, so no progress is kept.")
     return Feedback(name, status, message, " ".join(notes).strip())
 
 
-def offer(entry: keyfile.KeyText, status: str) -> str:
+def offer(text: keyfile.KeyText, status: str) -> str:
     hint, solution = f'lk.hint("{entry.name}")', f'lk.solution("{entry.name}")'
     if status == "right":
         return f"To see our way, and what the answer means, run {solution}."
-    if not entry.hint:
+    if not text.hint:
         return f"If you are stuck, run {solution}."
     return f"If you are stuck, run {hint}, and as a last resort {solution}."
 
@@ -167,9 +167,9 @@ def hint(name: str) -> Help:
     Lesson 0, and docs/student.md.
     """
     folder = working_folder()
-    entry = entry_for(str(name), folder)
-    log.record(folder, entry.name, "hint")
-    return Help(f"Hint for exercise {entry.name}", entry.hint or "This exercise has no hint.")
+    text = key_text(str(name), folder)
+    log.record(folder, text.name, "hint")
+    return Help(f"Hint for exercise {entry.name}", text.hint or "This exercise has no hint.")
 
 
 def solution(name: str) -> Help:
@@ -190,18 +190,18 @@ def solution(name: str) -> Help:
     Lesson 0, and docs/student.md.
     """
     folder = working_folder()
-    entry = entry_for(str(name), folder)
-    log.record(folder, entry.name, "solution")
-    return Help(f"Solution to exercise {entry.name}", entry.solution)
+    text = key_text(str(name), folder)
+    log.record(folder, text.name, "solution")
+    return Help(f"Solution to exercise {entry.name}", text.solution)
 
 
-def entry_for(name: str, folder: Path | None) -> keyfile.KeyText:
+def key_text(name: str, folder: Path | None) -> keyfile.KeyText:
     if name in KEYS:
         raise LecturekitError(
             f"This notebook sets its own key for exercise {name}, so look there for any help."
         )
-    if entry := keyfile.find(name, folder):
-        return entry
+    if text := keyfile.find(name, folder):
+        return text
     lesson = re.search(r"\b\d\d?\b", name)
     if lesson and (others := keyfile.of_lesson(lesson[0], folder)):
         raise LecturekitError(f"There is no key for {name!r}. That lesson has {', '.join(others)}.")

@@ -64,14 +64,15 @@ def read(path: Path) -> dict[str, KeyText]:
     entries = {}
     for name, text in zip(rest[::2], rest[1::2], strict=True):
         given, *parts = PART.split(text)
-        said = dict(zip(map(str.lower, parts[::2]), map(str.strip, parts[1::2]), strict=True))
+        heads = parts[::2]  # a split gives each heading, and then what is under it
+        said = dict(zip(map(str.lower, heads), map(str.strip, parts[1::2]), strict=True))
         if name in entries:
             raise LecturekitError(f"{path} has two exercises called {name}. Rename one.")
         if (home := name.partition(".")[0].zfill(2)) != path.stem:
             raise LecturekitError(f"{path} has exercise {name}, which belongs in {home}.md.")
-        if len(said) < len(parts[::2]) or not said.keys() <= set(PARTS):
+        if len(said) < len(heads) or not said.keys() <= set(PARTS):
             raise LecturekitError(
-                f"In {path}, exercise {name} has the headings {', '.join(parts[::2])}. "
+                f"In {path}, exercise {name} has the headings {', '.join(heads)}. "
                 "It may have Hint, Solution and Check, once each."
             )
         entries[name] = KeyText(name, path, top + given, *(said.get(head, "") for head in PARTS))

@@ -20,6 +20,10 @@ PRACTICE = "practice "  # and a kind of fault, in place of an exercise's name
 What = Literal["right", "wrong", "hint", "solution"]
 # How an exercise's standing changes. Once it is solved, nothing changes it.
 STEPS = {"tried": {"right": "solved", "solution": "shown"}, "shown": {"right": "solved after"}}
+BEGUN = "tried"  # its standing before the first of those steps
+SOLVED = ["solved", "solved after"]
+# What a check adds to the log, by its status. An answer that is blank or unclear adds nothing.
+LOGGED: dict[str, What] = {"right": "right", "mistake": "wrong", "wrong": "wrong"}
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,6 @@ def standings(events: list[Event]) -> dict[str, str]:
     """For each exercise that was begun: "tried", "shown", "solved" or "solved after"."""
     found: dict[str, str] = {}
     for event in events:
-        before = found.get(event.name, "tried")
+        before = found.get(event.name, BEGUN)
         found[event.name] = STEPS.get(before, {}).get(event.what, before)
     return found

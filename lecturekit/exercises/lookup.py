@@ -5,8 +5,10 @@ from itertools import combinations
 from numbers import Real
 from typing import Any
 
-from .answers import COMMA, EXACT, TYPED, WITH_COMMA, per_cent
+from .answers import BLANK_TEXT, EXACT, OVER_ZERO, RESPELT, TYPED, WITH_COMMA, per_cent
 from .key import NEARLY, Key, Outcome
+
+BLANK = Outcome("blank")  # with no message, since a page has no dots to replace
 
 
 def table_for(key: Key, options: str) -> dict[str, Any] | None:
@@ -15,6 +17,7 @@ def table_for(key: Key, options: str) -> dict[str, Any] | None:
         sizes = range(1, len(options) + 1)
         choices = ["".join(chosen) for size in sizes for chosen in combinations(options, size)]
         verdicts = {choice: key.judge(choice) for choice in choices}
+        verdicts[""] = BLANK
         return {"options": options, "several": len(key.right) > 1, "choices": verdicts}
     if isinstance(key.right, Real):
         return number_table(key)
@@ -37,15 +40,16 @@ def number_table(key: Key) -> dict[str, Any]:
     rounded = {0.0, *(float(f"{edge:.12g}") for edge in edges)}
     rounded |= {near for value in known if value for near in roundings(value)}
     points = [[x, verdict] for x in sorted(rounded) if (verdict := key.judge(x)) != usual(x)]
+    unread = key.judge("?")
     return {
         "edges": edges,
         "between": between,
         "points": points,
+        "respelt": RESPELT,
+        "patterns": [[BLANK_TEXT, BLANK], [WITH_COMMA, key.judge("0,5")], [OVER_ZERO, unread]],
         "typed": TYPED,
-        "comma": WITH_COMMA,
         "perCent": per_cent(key.right),
-        "withComma": ["unclear", COMMA],
-        "unread": key.judge("?"),
+        "unread": unread,
     }
 
 

@@ -107,10 +107,11 @@ def progress() -> Progress:
 def advice(lessons: list[Lesson], events: list[log.Event]) -> str:
     """Carry on from the lesson last worked on, since a student may have skipped some on purpose."""
     places = {name: k for k, lesson in enumerate(lessons) for name in lesson.exercises}
-    last = next((places[event.name] for event in reversed(events) if event.name in places), 0)
+    worked_in = [places[event.name] for event in events if event.name in places]
+    last = worked_in[-1] if worked_in else 0
     for lesson in lessons[last:] + lessons[:last]:
         for name, how in lesson.exercises.items():
-            if not how.startswith("solved"):
+            if how not in log.SOLVED:
                 return f"Next: exercise {name}, in lesson {name.partition('.')[0]}."
     return "Next: lk.practice(), for a new problem every time."
 

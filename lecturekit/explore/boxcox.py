@@ -13,7 +13,7 @@ from ..formula.transforms import Scale, linear, undo_boxcox
 from ..models.boxcox import boxcox as profile_of
 from ..models.effects import numeric_predictors
 from ..models.fit import Fit
-from ..plot.points import column_values, words
+from ..plot.points import column_values, response_words, words
 from ..plot.style import GREY, RED, heading, name_axes
 from .controls import slider
 from .frame import Explorer, Update, number
@@ -102,7 +102,8 @@ def boxcox(fit: Fit, shift: float = 0.0) -> Explorer:
         return update
 
     presets = {"−1": -1, "0 (log)": 0, "½": 0.5, "1": 1}
-    presets |= {"best λ": round(best, 2)} if abs(best) <= 2 else {}
+    if abs(best) <= 2:
+        presets["best λ"] = round(best, 2)
     return Explorer(
         f"the Box–Cox power λ for {fit.formula}",
         {"power": slider("power λ", 1, -2, 2, 0.05, width=400)},
@@ -116,7 +117,7 @@ def boxcox(fit: Fit, shift: float = 0.0) -> Explorer:
 
 def fit_panel(ax: Axes, fit: Fit) -> Show:
     """The fit transformed back: a curve for one predictor, else observed against fitted."""
-    y, name = fit.design.y, words(fit, fit.design.formula.response.text)
+    y, name = fit.design.y, response_words(fit)
     ax.set_ylim(padded(y, 0.12))
     predictors = fit.design.formula.predictors
     if len(predictors) != 1 or predictors != numeric_predictors(fit):
@@ -125,9 +126,14 @@ def fit_panel(ax: Axes, fit: Fit) -> Show:
         name_axes(ax, f"fitted {name}", name)
         heading(ax, "Fit, transformed back")
         show = points(ax, fit.n)
-        return lambda beta, s2, inverse: show(
-            inverse.back_interval(*[fit.design.X @ beta] * 2)[0], y
-        )
+
+        def show_fitted(beta: np.ndarray, s2: float, inverse: Scale) -> None:
+            eta = fit.design.X @ beta
+            # Unlike `back`, this takes a value that is just at the edge of the range to infinity.
+            y_hat, _ = inverse.back_interval(eta, eta)
+            show(y_hat, y)
+
+        return show_fitted
 
     x = column_values(fit, predictors[0])
     grid = np.linspace(x.min(), x.max(), 120)

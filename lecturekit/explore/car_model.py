@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from ..estimators.diagnostics import normal_quantiles
 from ..formula.columns import check_table
 from ..models.fitting import ols
-from ..plot.checks import normal_quantiles
 from ..plot.points import BOXED
 from ..plot.style import BLUE, GREEN, GREY, RED, heading, name_axes
 from .controls import menu, tick
@@ -86,7 +86,8 @@ def car_model(cars: pd.DataFrame) -> Explorer:
             fit = ols(f"{RESPONSES[response]} ~ {' + '.join(filter(None, terms)) or 1}", cars)
             fitted, r = fit.fitted.to_numpy(), fit.standardized_residuals.to_numpy()
             y_hat, z = fit.scale.back(fitted), z_scores(fitted)
-            expected = normal_quantiles(len(r))[r.argsort().argsort()]
+            ranks = r.argsort().argsort()
+            expected = normal_quantiles(len(r))[ranks]
             for rows, (show_data, show_residuals, show_qq) in layers:
                 show_data(y_hat[rows], y[rows], rows)
                 show_residuals(z[rows], r[rows], rows)

@@ -72,4 +72,5 @@ def stops_of(control: Any, also: list[Any]) -> Stops | None:
         grid = control.base**grid
     values = sorted({round(value, 9) for value in [*grid.tolist(), *also]})
     spec = control.readout_format
+    # Adding 0 turns −0.0 into 0.0.
     return Stops("slider", values, [format(v + 0, spec).replace("-", "−") for v in values])

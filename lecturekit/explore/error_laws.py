@@ -54,7 +54,9 @@ def error_laws(seed: int = 0) -> Explorer:
         new = np.roll(sim.y[:, 0], 1)  # β = 0, so another data set's y is a fresh error
         t_new = (new - level) / (se[0] * np.sqrt(n + 1))  # at the mean of x
         limit = special.stdtrit(n - 2, 0.995)
-        misses = [np.mean(s * t > limit) for t in (-slope / se[1], t_new) for s in (1, -1)]
+        misses = []
+        for t in (-slope / se[1], t_new):  # the truth is above the interval, or below it
+            misses += [np.mean(t > limit), np.mean(t < -limit)]
         return new, slope * np.linalg.norm(X[:, 1]), misses, sim.qr.leverage.max()
 
     def draw(figure: Figure) -> Update:

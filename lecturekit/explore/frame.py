@@ -1,7 +1,7 @@
 """The frame that every explorer shares: controls, a picture, and a sentence about the picture.
 
 Python works out a frame for any setting of the controls. explorer.js draws it, and asks for the
-next ones ahead of the hand.
+next ones before the reader reaches them.
 """
 
 import os
@@ -23,7 +23,7 @@ from ..plot.style import DPI, describe, styled
 from ..stills import FOR_PAGE, FRAMES
 from .controls import Stops, stops_of
 from .hands import Drag, Names, Pick, pixels_along
-from .marks import whole
+from .marks import BEYOND, whole
 from .page import every_frame
 from .scene import Scene
 
@@ -136,11 +136,10 @@ class Explorer(widgets.VBox):
             with styled():
                 sentence, marks = self.update(**values), self.scene.marks()
         except Exception as error:
-            frame = {"sentence": f"This setting can't be drawn. {error}"} | self.extras(
-                values, False
-            )
-            return frame, None if isinstance(error, LecturekitError) else error
-        crosses = (a for a in self.scene.moving if str(a.get_gid()).startswith("beyond"))
+            frame = {"sentence": f"This setting can't be drawn. {error}"}
+            bug = None if isinstance(error, LecturekitError) else error
+            return frame | self.extras(values, False), bug
+        crosses = (a for a in self.scene.moving if str(a.get_gid()).startswith(BEYOND))
         if any(len(artist.get_xdata()) for artist in crosses):
             sentence += " A cross is a point beyond the axes."
         if self.scene.recorder.is_thinned:
@@ -184,11 +183,11 @@ class Explorer(widgets.VBox):
             "controls": [described(self.controls[name], each) for name, each in stops.items()],
             "buttons": [[label, places(values)] for label, values in buttons],
             "at": places(self.values),
-            "hands": [self.hand(hand, stops) for hand in self.hands],
+            "hands": [self.where_stops_lie(hand, stops) for hand in self.hands],
         }
 
-    def hand(self, hand: Drag | Pick, stops: dict[str, Stops]) -> dict[str, Any]:
-        """Where each stop lies, so that the browser has only to find the nearest."""
+    def where_stops_lie(self, hand: Drag | Pick, stops: dict[str, Stops]) -> dict[str, Any]:
+        """So that the browser has only to find the one nearest to the pointer."""
         order = list(stops)
         if isinstance(hand, Pick):
             offered, every = stops[hand.control], self.stops[hand.control]
@@ -198,10 +197,8 @@ class Explorer(widgets.VBox):
         for axis, (key, name) in enumerate([("x", hand.x), ("y", hand.y)]):
             if name:
                 pixels = pixels_along(self.figure.axes[hand.panel], stops[name].values, axis)
-                found[key] = [
-                    order.index(name),
-                    whole(self.scene.recorder.to_marks.transform(pixels)[:, axis]),
-                ]
+                along = self.scene.recorder.to_marks.transform(pixels)[:, axis]
+                found[key] = [order.index(name), whole(along)]
         return found
 
     def __repr__(self) -> str:

@@ -19,6 +19,7 @@ from ..plot.points import ROWS
 
 PER_INCH = 720
 MOST_POINTS = 2500  # of one artist. More would look no different.
+BEYOND = "beyond"  # begins the gid of the crosses that stand for points outside the axes
 Mark = dict[str, Any]
 
 

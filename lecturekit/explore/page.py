@@ -32,7 +32,9 @@ def every_frame(
     # Frames are alike, so together they pack about three times as well as one does alone.
     most = min(MOST_FRAMES, MOST_BYTES // len(zlib.compress(msgspec.json.encode(first))) * 3)
     while prod(len(each.values) for each in offer.values()) > most:
-        name = max(offer, key=lambda name: len(offer[name].values) * (offer[name].kind == "slider"))
+        # Halve the longest slider.
+        lengths = {name: len(s.values) if s.kind == "slider" else 0 for name, s in offer.items()}
+        name = max(lengths, key=lambda name: lengths[name])
         fewer = offering(name, offer[name].values[::2])
         if len(fewer.values) == len(offer[name].values):
             break

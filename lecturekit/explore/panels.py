@@ -15,7 +15,7 @@ from ..models.resistant import check_least_squares
 from ..plot.checks import RESIDUAL, qq_guides
 from ..plot.points import ROWS, dots
 from ..plot.style import BLUE, GREY, INK, RED, heading, name_axes
-from .marks import MOST_POINTS
+from .marks import BEYOND, MOST_POINTS
 
 Show = Callable[..., None]
 
@@ -39,16 +39,15 @@ def padded(values: Any, share: float = 0.06) -> tuple[float, float]:
 
 def fixed_points(ax: Axes, x: np.ndarray, y: np.ndarray) -> None:
     """The data, a point for each row."""
-    ROWS[ax.plot(x, y, marker="o", color=BLUE, **dots(min(len(x), MOST_POINTS)))[0]] = np.arange(
-        len(x)
-    )
+    (drawn,) = ax.plot(x, y, marker="o", color=BLUE, **dots(min(len(x), MOST_POINTS)))
+    ROWS[drawn] = np.arange(len(x))
 
 
 def points(ax: Axes, n: int, colour: str = BLUE, shape: str = "o") -> Show:
     """Moving points. One that leaves the axes stays on their edge, as a black cross."""
     inside = line(ax, marker=shape, color=colour, **dots(min(n, MOST_POINTS)))
     outside = line(ax, "x", color=INK, markeredgewidth=1.4, clip_on=False)
-    outside.set_gid(f"beyond {id(outside)}")
+    outside.set_gid(f"{BEYOND} {id(outside)}")
 
     def show(x: np.ndarray, y: np.ndarray, rows: np.ndarray | None = None) -> None:
         """`rows` says which row each point stands for, unless they are all there and in order."""

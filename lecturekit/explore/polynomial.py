@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from ..display import significant
 from ..models.fit import Fit
 from ..models.fitting import ols
-from ..plot.points import words
+from ..plot.points import response_words, words
 from ..plot.style import GREY, RED, heading, name_axes
 from .controls import slider
 from .frame import Explorer, Update, number
@@ -52,7 +52,7 @@ def polynomial(fit: Fit, extend: float) -> Explorer:
         ax.axhline(0, color=GREY, linewidth=0.8)
         fixed_points(ax, x, y)
         ax.set(xlim=padded(grid, 0.02), ylim=padded(y, 0.7))
-        name_axes(ax, words(fit, name), words(fit, fit.design.formula.response.text))
+        name_axes(ax, words(fit, name), response_words(fit))
         heading(ax, "A polynomial fit", "dashed: 95% confidence limits; shaded: beyond the data")
         drawn = [line(ax, color=RED), *(line(ax, "--", color=RED, linewidth=1) for _ in range(2))]
 

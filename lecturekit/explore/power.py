@@ -8,7 +8,7 @@ from ..display import significant
 from ..estimators.least_squares import residual_variance
 from ..models.fit import Fit
 from ..models.inputs import full_rank
-from ..plot.points import positive_column, words
+from ..plot.points import positive_column, response_words, words
 from ..plot.style import GREEN, GREY, INK, RED, heading, name_axes
 from .controls import slider
 from .frame import Explorer, Update, number
@@ -39,7 +39,7 @@ def power(fit: Fit) -> Explorer:
     <Explorer: the power α of wind_speed>
     """
     name, x = positive_column(fit, straight_line(fit)[0])
-    y, y_words = fit.design.y, words(fit, fit.design.formula.response.text)
+    y, y_words = fit.design.y, response_words(fit)
     grid = np.linspace(0.9 * x.min(), x.max() + np.ptp(x), 150)
 
     def columns(at: np.ndarray, alpha: float) -> np.ndarray:

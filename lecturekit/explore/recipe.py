@@ -17,14 +17,20 @@ SCALES |= {"1/y": "1/{}", "y²": "{}^2"}
 TERMS = {"as it is": "{}", "log": "log({})", "√": "sqrt({})", "1/x": "I(1/{})"}
 TERMS |= {"quadratic": "{0} + I({0}^2)", "factor": "factor({})"}
 WEIGHTS = {"equal": "", "1/x": "1/{}", "1/x²": "1/{}^2", "x (a count)": "{}"}
+PLAIN = "least squares"
+CLUSTERED = "groups: clustered errors"
+RANDOM_INTERCEPT = "groups: random intercept"
+AR1 = "time: AR(1) errors"
+NEWEY_WEST = "time: Newey–West errors"
+RESISTANT = "outliers: resistant fit"
 # Each method, and the menus that it heeds.
 METHODS = {
-    "least squares": {"errors", "weights"},
-    "groups: clustered errors": {"errors", "weights", "unit"},
-    "groups: random intercept": {"unit"},
-    "time: AR(1) errors": {"errors", "unit"},
-    "time: Newey–West errors": {"weights", "unit"},
-    "outliers: resistant fit": set(),
+    PLAIN: {"errors", "weights"},
+    CLUSTERED: {"errors", "weights", "unit"},
+    RANDOM_INTERCEPT: {"unit"},
+    AR1: {"errors", "unit"},
+    NEWEY_WEST: {"weights", "unit"},
+    RESISTANT: set(),
 }
 
 
@@ -47,7 +53,7 @@ class Recipe:
 
     def for_box_cox(self) -> "Recipe":
         """The same model of the response as it is, with nothing that Box–Cox has no use for."""
-        method = self.method if self.fitting()[0] is gls else "least squares"
+        method = self.method if self.fitting()[0] is gls else PLAIN
         weights = self.weights if "weights" in METHODS[self.method] else "equal"
         return replace(self, scale="as it is", errors="classical", method=method, weights=weights)
 
@@ -58,7 +64,7 @@ class Recipe:
             lines.append(f"lk.plot.residuals(fit, against={self.against!r})")
         if 1 < len(self.terms) <= 9:
             lines.append("lk.plot.partial_residuals(fit)")
-        if self.method.startswith("time"):
+        if self.method in (AR1, NEWEY_WEST):
             lines.append("lk.plot.autocorrelation(fit)")
         if profiled:
             plain = self.for_box_cox().call()
@@ -74,24 +80,22 @@ class Recipe:
         return call
 
     def fitting(self) -> tuple[Callable[..., Fit], dict[str, Any]]:
-        match self.method:
-            case "outliers: resistant fit":
-                return resistant, {}
-            case "groups: random intercept":
-                return gls, {"groups": self.groups()}
-            case "time: AR(1) errors":
-                return gls, {"ar": 1, **self.order()}
+        if self.method == RESISTANT:
+            return resistant, {}
+        if self.method == RANDOM_INTERCEPT:
+            return gls, {"groups": self.groups()}
+        if self.method == AR1:
+            return gls, {"ar": 1, **self.order()}
         rule = WEIGHTS[self.weights].format(quote(self.by))
         return (wls, {"weights": rule}) if rule else (ols, {})
 
     def sandwich(self) -> dict[str, Any]:
         """What to pass to fit.robust, if anything."""
         kind = self.errors if "errors" in METHODS[self.method] else "classical"
-        match self.method:
-            case "groups: clustered errors":
-                return {"kind": "HC3" if kind == "classical" else kind, "cluster": self.groups()}
-            case "time: Newey–West errors":
-                return {"kind": "HAC", **self.order()}
+        if self.method == CLUSTERED:
+            return {"kind": "HC3" if kind == "classical" else kind, "cluster": self.groups()}
+        if self.method == NEWEY_WEST:
+            return {"kind": "HAC", **self.order()}
         return {} if kind == "classical" else {"kind": kind}
 
     def groups(self) -> str:

@@ -8,7 +8,7 @@ from ..errors import LecturekitError
 from ..estimators.bootstrap import widened_multiplier
 from ..models.bootstrap import bootstrap
 from ..models.fit import Fit
-from ..plot.points import words
+from ..plot.points import response_words, words
 from ..plot.style import BLUE, GREY, INK, RED, heading, name_axes
 from .controls import menu, steps
 from .frame import Explorer, Update
@@ -64,7 +64,7 @@ def resamples(fit: Fit, seed: int = 0) -> Explorer:
         data, spread = figure.subplots(1, 2)
         fixed_points(data, x, y)
         data.set(xlim=padded(x), ylim=padded(y))
-        name_axes(data, words(fit, name), words(fit, fit.design.formula.response.text))
+        name_axes(data, words(fit, name), response_words(fit))
         heading(data, "A line from each resample", f"no more than {FAN} are drawn")
         fan = line(data, color=RED, linewidth=0.9, alpha=0.55)
         spread.axvline(fit.beta[1], color=GREY, linewidth=1, linestyle="--")
@@ -78,9 +78,10 @@ def resamples(fit: Fit, seed: int = 0) -> Explorer:
         def update(resample: str, count: int) -> str:
             betas = draws[resample][:count]
             betas = betas[np.isfinite(betas).all(axis=1)]  # a resample may have only one x
-            fan.set_data(
-                np.tile(ends, len(betas[:FAN])), (betas[:FAN, :1] + betas[:FAN, 1:] * ends).ravel()
-            )
+            # One artist draws every line, since the NaN in `ends` breaks it after each.
+            intercepts, slopes = betas[:FAN].T
+            ys = intercepts[:, None] + slopes[:, None] * ends
+            fan.set_data(np.tile(ends, len(ys)), ys.ravel())
             heights = np.histogram(betas[:, 1], edges)[0]
             bars.set_data((edges[1:] + edges[:-1]) / 2, heights / max(heights.max(), 3))
             interval.set_data([], [])

@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 
 from ..display import significant
 from ..models.fit import Fit
-from ..plot.points import words
+from ..plot.points import response_words, words
 from ..plot.style import GREY, INK, RED, heading, name_axes
 from .controls import slider
 from .frame import Explorer, Update
@@ -49,7 +49,7 @@ def slope(fit: Fit) -> Explorer:
         data, curve = figure.subplots(1, 2)
         fixed_points(data, x, y)
         data.set(xlim=padded(x), ylim=padded(y, 0.2))
-        name_axes(data, words(fit, name), words(fit, fit.design.formula.response.text))
+        name_axes(data, words(fit, name), response_words(fit))
         heading(data, "A line and its residuals")
         gaps, fitted = line(data, color=GREY, linewidth=0.9), line(data, color=RED)
         totals = [w @ (y - at(b)) ** 2 for b in slopes]

@@ -12,10 +12,12 @@ from .frame import Explorer, Update, number
 from .panels import line, points, residual_axes
 
 TRIALS = 100
+BINOMIAL = "binomial: μ(1 − μ/100)"
+ARCSINE = "arcsin √(y/100)"
 # Each family's variance function v(μ), and how to draw from it.
 FAMILIES: dict[str, tuple[Callable, Callable]] = {
     "Poisson: μ": (lambda mu: mu, lambda rng, mu: rng.poisson(mu)),
-    "binomial: μ(1 − μ/100)": (
+    BINOMIAL: (
         lambda mu: mu * (1 - mu / TRIALS),
         lambda rng, mu: rng.binomial(TRIALS, mu / TRIALS),
     ),
@@ -30,7 +32,7 @@ TRANSFORMATIONS: dict[str, tuple[Callable, Callable]] = {
     "log y": (np.log, lambda y: 1 / y),
     "1/√y": (lambda y: y**-0.5, lambda y: y**-1.5 / 2),
     "1/y": (lambda y: 1 / y, lambda y: y**-2),
-    "arcsin √(y/100)": (
+    ARCSINE: (
         lambda y: np.arcsin(np.sqrt(y / TRIALS)),
         lambda y: (y * (TRIALS - y)) ** -0.5 / 2,
     ),
@@ -81,7 +83,7 @@ def stabilize(seed: int = 0) -> Explorer:
         theory, show_variances = line(curve, color=RED), points(curve, len(mu), BLUE)
 
         def update(family: str, transformation: str) -> str:
-            if "arcsin" in transformation and "binomial" not in family:
+            if transformation == ARCSINE and family != BINOMIAL:
                 raise LecturekitError(
                     "The arcsine is for counts out of a fixed number of trials, and this family "
                     "has no such ceiling. Choose the binomial, or another transformation."

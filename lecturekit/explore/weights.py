@@ -8,7 +8,7 @@ from ..display import significant
 from ..models.fit import Fit, solve
 from ..models.specification import Specification
 from ..models.whitening import Weights
-from ..plot.points import ROWS, positive_column, words
+from ..plot.points import ROWS, positive_column, response_words, words
 from ..plot.style import BLUE, GREEN, GREY, INK, RED, heading, name_axes
 from ..waiting import with_progress
 from .controls import look, slider
@@ -44,7 +44,8 @@ def weights(fit: Fit, by: str | None = None) -> Explorer:
     by, x = positive_column(fit, by)
     design, order = fit.design, np.argsort(x, kind="stable")
     uses = [by in (name for v in term for name in v.columns) for term in design.formula.terms]
-    term = list(dict.fromkeys(design.terms))[uses.index(True) if any(uses) else -1]
+    terms = list(dict.fromkeys(design.terms))
+    term = terms[uses.index(True)] if any(uses) else terms[-1]
     j = design.terms.index(term)  # the coefficient to watch
     rank = np.argsort(order)  # points are numbered from the left
     relative = x / np.exp(np.log(x).mean())
@@ -63,7 +64,7 @@ def weights(fit: Fit, by: str | None = None) -> Explorer:
         axes = figure.subplot_mosaic("ab;ac", width_ratios=[1.15, 1])
         data, scatter, se = axes.values()
         data.set(xlim=padded(x), ylim=padded([design.y, ols.fitted], 0.1))
-        name_axes(data, words(fit, by), words(fit, design.formula.response.text))
+        name_axes(data, words(fit, by), response_words(fit))
         heading(data, "Data and fits", "a point's area shows its weight; click one to ring it")
         discs = data.scatter(x, design.y, color=BLUE, alpha=0.5, linewidths=0, animated=True)
         ROWS[discs] = rank
@@ -89,7 +90,8 @@ def weights(fit: Fit, by: str | None = None) -> Explorer:
             w[i] *= times
             wls, ses = refit(w)
             r = wls.standardized_residuals.to_numpy()
-            discs.set_sizes(np.maximum(max(min(2500, 60 * fit.n), 4 * fit.n) * w / w.sum(), 2))
+            total_area = max(min(2500, 60 * fit.n), 4 * fit.n)
+            discs.set_sizes(np.maximum(total_area * w / w.sum(), 2))
             fitted.set_data(x[order], design.X[order] @ wls.beta)
             show_residuals(x, r, rank)
             rings[0].set_data([x[i]], [design.y[i]])

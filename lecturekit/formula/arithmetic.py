@@ -140,7 +140,7 @@ class Rows:
             a, b = self.number(left), self.number(right)
         if (a.dtype.kind in "OU") != (b.dtype.kind in "OU"):
             raise ValueError("it compares text with a number")
-        if np.any(a != a) or np.any(b != b):  # NaN would count as False
+        if np.any(pd.isna(a)) or np.any(pd.isna(b)):  # NaN would count as False
             raise ValueError("it compares a value that doesn't exist, like the log of a negative")
         return test(a, b)
 
@@ -153,7 +153,7 @@ class Rows:
         options = {str(option.arg): self.value(option.value) for option in node.keywords}
         if name in functions.FACTORS | functions.OTHERS:
             labels = name in functions.FACTORS
-            if name == "relevel" and isinstance(first := [*node.args, None][0], ast.Name):
+            if name == "relevel" and node.args and isinstance(first := node.args[0], ast.Name):
                 refuse_near_twins(self.data[first.id], factor(self.value(first, labels)))
             return function(*(self.value(a, labels) for a in node.args), **options)
         arguments = [self.number(a) for a in node.args]

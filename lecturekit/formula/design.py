@@ -1,6 +1,7 @@
 """From a formula and a table to y and the design matrix X, with R's dummies in R's order."""
 
 from dataclasses import dataclass
+from functools import reduce
 from itertools import product
 from math import prod
 from typing import Any
@@ -126,7 +127,7 @@ def assemble(
     check_size(n, len(columns), "The design matrix", "Take the rows a part at a time.")
     X = np.empty((n, len(columns)), order="F")  # column by column, as the QR routine reads it
     for j, factors in enumerate(columns):
-        X[:, j] = prod(factors[1:], start=factors[0]) if factors else 1.0
+        X[:, j] = reduce(np.multiply, factors) if factors else 1.0  # the intercept has none
     return X, names, terms
 
 

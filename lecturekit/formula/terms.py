@@ -16,6 +16,8 @@ from .syntax import TOKEN, Expression, parse, quote
 
 Term = tuple[Expression, ...]  # the variables multiplied in it; the intercept has none
 RANDOM_EFFECT = re.compile(r"[~+] *\( *[\w.+ -]+\|\|? *[\w.:/]+ *\)")  # (1 | g) or (x | g)
+POWERS = ("^", "**")
+CROSSINGS = ("*", ":", "/")
 COMPARISONS = {"<", ">", "<=", ">=", "==", "!=", "&", "|", "!"}
 
 
@@ -62,7 +64,7 @@ def spelt(variable: Expression) -> str:
 def read_formula(text: str, columns: tuple[str, ...]) -> Formula:
     """Read `text`, in which a dot stands for every one of `columns` not in the response."""
     tildes = [token for token in TOKEN.finditer(text) if token.group() == "~"]
-    if len(tildes) != 1 or not all(side.strip() for side in text.split("~")[:: text.count("~")]):
+    if len(tildes) != 1 or text.strip().startswith("~") or text.strip().endswith("~"):
         raise LecturekitError(
             f"{text!r} isn't a formula. Write the response, one ~ and the terms: 'y ~ x + g'."
         )
@@ -128,34 +130,39 @@ def split(right: str) -> Iterator[tuple[str, str]]:
 
 def check_algebra(algebra: Sequence[str], typed: Sequence[str]) -> None:
     """Refuse arithmetic outside I(), which the algebra of terms would silently ignore."""
-    words, depth = ["+", *algebra, "+"], 0
-    opened: list[int] = []
+    words = ["+", *algebra, "+"]  # so that every word has one before it and one after it
+    depth = 0
+    opened: list[int] = []  # where the brackets start, for as long as a power could follow them
     for i, word in enumerate(algebra):
-        before, after = words[i], words[i + 2]
+        before = words[i]
+        after = words[i + 2]
         depth += (word == "(") - (word == ")")
-        start = i - 1
+        start = i - 1  # of the words that a refusal quotes
         if word == "(":
             opened.append(i)
-        if word in ("^", "**"):
+        if word in POWERS:
             if before == ")":
                 start = opened[-1]
             # (a + b)^2 has a meaning. A power of one term is just that term.
             wrong = not after.isdigit() or not re.search(r"[+*/]", "".join(algebra[start:i]))
             if not wrong and not 0 < int(after) <= 5:
                 raise LecturekitError("Interactions go up to ^5. Write out the terms you want.")
-        elif word in ("*", ":", "/"):
-            wrong = before == after or is_number(before) and words[i - 1] not in ("^", "**")
-            wrong = wrong or is_number(after)
+        elif word in CROSSINGS:
+            follows_a_number = is_number(before) and words[i - 1] not in POWERS
+            wrong = before == after or follows_a_number or is_number(after)
         elif is_number(word):
-            intercept = word in ("0", "1") and depth == 0 and before in "+-" and after in "+-"
-            wrong = not (intercept or before in ("^", "**") or after in ("*", ":", "/"))
+            intercept = word in ("0", "1") and depth == 0 and {before, after} <= {"+", "-"}
+            # A number beside a power or a crossing is judged with that sign.
+            wrong = not (intercept or before in POWERS or after in CROSSINGS)
             start = i - 2
-        else:
-            wrong = word not in ("+", "-", "(", ")", "%in%") and not word.startswith(("v", "("))
+        else:  # a variable's stand-in, or a dot's bracket of them, or some other sign
+            wrong = word not in ("+", "-", ")", "%in%") and not word.startswith(("v", "("))
         if before == ")":
             opened.pop()
         if wrong:
-            end = i + (1 if is_number(word) else 3 if after == "-" else 2)
+            end = i + 1
+            if not is_number(word):  # quote what follows the sign too, which may be negative
+                end += 2 if after == "-" else 1
             span = "".join(typed[max(start, 0) : end])
             raise arithmetic_error(span, f"I({span})")
 

@@ -91,8 +91,8 @@ def scale_of(design: Design) -> Scale:
     node, steps = design.formula.response.tree, []
     with np.errstate(all="ignore"):
         while peeled := peel(node, rows):
-            node = peeled[0]
-            steps += peeled[1]
+            node, more = peeled
+            steps += more
         return Scale(spell(node), rows.number(node) if steps else design.y, steps)
 
 

@@ -144,6 +144,6 @@ def describe(fit: Fit, shown: set[str | None], level: float, unknown: bool) -> s
     sure = f"{100 * level:g}% confidence{kind}"
     if unknown:
         return f"{sure}, for the distance from the mean"
-    return (
-        f"other predictors averaged; {sure}" if set(fit.design.formula.predictors) - shown else sure
-    )
+    if set(fit.design.formula.predictors) - shown:
+        return f"other predictors averaged; {sure}"
+    return sure

@@ -13,7 +13,7 @@ from ..formula.columns import factor, spell
 from ..formula.dates import origins
 from ..formula.syntax import parse, quote
 from ..models.fit import Fit
-from .points import evaluated, fitted_words
+from .points import evaluated, response_words
 from .style import INK, name_axes
 
 MAX_NAMES = 30  # along the axis
@@ -47,13 +47,14 @@ def horizontal(fit: Fit, against: Any) -> Horizontal:
     if isinstance(against, Horizontal):
         return against
     if against is None:
-        return Horizontal(fit.fitted.to_numpy(), fitted_words(fit))
+        return Horizontal(fit.fitted.to_numpy(), f"fitted {response_words(fit)}")
     memory = dict(fit.design.memory)
     is_level = isinstance(against, str) and against in fit.design.data.index.names
     if np.ndim(against) or is_level:
         column = beside(fit, against)
         known = column.notna().to_numpy()
-        complete = Rows(column[known].to_frame(), memory := {})
+        memory = {}  # so that its dates count from its own first day
+        complete = Rows(column[known].to_frame(), memory)
         expression, name = parse(quote(column.name)), str(column.name)
     else:
         known, complete, expression = evaluated(fit, against, memory)
@@ -63,8 +64,9 @@ def horizontal(fit: Fit, against: Any) -> Horizontal:
     if isinstance(values, pd.Categorical) or values.dtype == bool:
         return of_levels(factor(values), known, words)
     x[known] = complete.numbers(expression)
-    if first := next(filter(None, map(origins(memory).get, expression.columns)), None):
-        words += f" (days since {first})"
+    first_days = origins(memory)
+    if dated := [name for name in expression.columns if name in first_days]:
+        words += f" (days since {first_days[dated[0]]})"
     return Horizontal(x, words)
 
 
@@ -78,9 +80,8 @@ def of_levels(levels: pd.Categorical, known: np.ndarray, words: str) -> Horizont
 def beside(fit: Fit, values: Any) -> pd.Series:
     """Values for the rows of the fit: a Series goes by its index, anything else by position."""
     column = fit.spec.sample.column(values, "against")
-    return (
-        column.rename("x") if np.ndim(values) and getattr(values, "name", None) is None else column
-    )
+    is_unnamed = np.ndim(values) and getattr(values, "name", None) is None
+    return column.rename("x") if is_unnamed else column
 
 
 def trend(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -61,7 +61,8 @@ def profile(
         ends = np.clip([low, high], -profile.reach, profile.reach)
         ax.axvspan(*ends, color=BLUE, alpha=0.15, linewidth=0)
         ax.axvline(best, color=BLUE, linewidth=1)
-        ax.axhline(height(ends[int(np.isinf(low))]), color=GREY, linewidth=1, linestyle="--")
+        cut_off = height(ends[1] if np.isinf(low) else ends[0])
+        ax.axhline(cut_off, color=GREY, linewidth=1, linestyle="--")
         name_axes(
             ax, "power λ", "log-likelihood" if form == "loglik" else "residual sum of squares"
         )

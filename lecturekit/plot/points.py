@@ -32,8 +32,8 @@ def words(fit: Fit, column: str) -> str:
     return f"{label} (days since {first})" if first else label
 
 
-def fitted_words(fit: Fit) -> str:
-    return f"fitted {words(fit, fit.design.formula.response.text)}"
+def response_words(fit: Fit) -> str:
+    return words(fit, fit.design.formula.response.text)
 
 
 def evaluated(fit: Fit, name: object, memory: dict) -> tuple[np.ndarray, Rows, Expression]:
@@ -82,7 +82,8 @@ def groups(fit: Fit, by: str | None) -> list[tuple[str | None, np.ndarray, str, 
     known = column.notna().to_numpy()
     levels = factor(column[known].array).remove_unused_categories().categories
     found = [(spell(level), column.isin([level]).to_numpy()) for level in levels]
-    found += [] if known.all() else [("missing", ~known)]
+    if not known.all():
+        found.append(("missing", ~known))
     if len(found) > len(COLOURS):
         raise LecturekitError(
             f"{by} has {len(found)} levels, and no more than {len(COLOURS)} can be told apart in "
@@ -120,16 +121,17 @@ def label_extremes(ax: Axes, fit: Fit, x: np.ndarray, y: np.ndarray, excess: np.
         near = sharing_a_label(chosen, every, fit.design.data.index)
         chosen = [i for i in chosen if i not in near]
         first = max(near, key=lambda i: every[i, 0])
-        texts = [span_of(fit.design.data.index[sorted(near)])]
-        if needs_word and texts[0][:1].isdigit():  # so that it isn't read as a value
-            texts.insert(0, f"rows {texts[0]}" if len(near) > 1 else f"row {texts[0]}")
+        bare = span_of(fit.design.data.index[sorted(near)])
+        texts = [bare]
+        if needs_word and bare[:1].isdigit():  # once, so that it isn't read as a value
+            texts.insert(0, f"rows {bare}" if len(near) > 1 else f"row {bare}")
         for text in texts:  # the first that there is room for
             if box := place_for(text, every[first], every, room, taken):
                 offset = box.get_points().mean(axis=0) - every[first]
                 label = ax.annotate(text, (x[first], y[first]), offset, textcoords="offset points")
                 label.set(ha="center", va="center", fontsize=9, in_layout=False)
                 taken.append(box)
-                needs_word = needs_word and not text.startswith("row")
+                needs_word = needs_word and text == bare
                 break
         if fit.n > 5000:  # among faint dots, a lone one would be missed
             ax.plot(x[near], y[near], "o", color=INK, markersize=3, scalex=False, scaley=False)
@@ -139,7 +141,7 @@ def sharing_a_label(chosen: list[int], every: np.ndarray, labels: pd.Index) -> l
     """The first, with those that overprint it, or that lie in a row with it and make a run."""
     gaps = {i: np.abs(every[i] - every[chosen[0]]) for i in chosen}
     in_a_row = [i for i in chosen if (gaps[i] < [60, 4]).all()]
-    if "–" in span_of(labels[sorted(in_a_row)]):
+    if is_run(labels[in_a_row]):
         return in_a_row
     return [i for i in chosen if gaps[i].max() < 6]
 
@@ -156,11 +158,14 @@ def place_for(text: str, at: np.ndarray, every: np.ndarray, room: Bbox, taken: l
     return free[np.argmin(covered)] if free and min(covered) <= max(2, len(every) / 100) else None
 
 
+def is_run(labels: pd.Index) -> bool:
+    """Whether they are three or more consecutive numbers."""
+    return len(labels) > 2 and labels.dtype.kind == "i" and all(np.diff(sorted(labels)) == 1)
+
+
 def span_of(labels: pd.Index) -> str:
-    """Row labels, with a run of consecutive numbers shortened to 55–58."""
-    if len(labels) > 2 and labels.dtype.kind == "i" and (np.diff(sorted(labels)) == 1).all():
-        return f"{labels.min()}–{labels.max()}"
-    return listing(labels)
+    """Row labels, with a run shortened to 55–58."""
+    return f"{labels.min()}–{labels.max()}" if is_run(labels) else listing(labels)
 
 
 def surprise(r: np.ndarray) -> np.ndarray:

@@ -74,7 +74,7 @@ def added_variable(
         heading(ax, f"slope {significant(fit.beta[j], 3)}".replace("-", "−"))
 
     hint = "Added variables, net of the other terms: no slope should rest on a few rows."
-    return each(fit, chosen, draw, hint, by, ax)
+    return panel_for_each(fit, chosen, draw, hint, by, ax)
 
 
 def partial_residuals(
@@ -122,7 +122,7 @@ def partial_residuals(
         across.name_axes(ax, f"partial residual of {fit.y.name}")
 
     hint = "Partial residuals: their thin trend should follow the model's thick line."
-    return each(fit, chosen_predictors(fit, predictors), draw, hint, by, ax)
+    return panel_for_each(fit, chosen_predictors(fit, predictors), draw, hint, by, ax)
 
 
 def residuals_by_predictor(fit: Fit, predictors: Names = None, by: str | None = None) -> Figure:
@@ -163,12 +163,14 @@ def residuals_by_predictor(fit: Fit, predictors: Names = None, by: str | None = 
         ax.set_title("")
         ax.texts[-1].remove()  # one hint serves all the panels
 
-    figure = each(fit, axes, draw, "Residuals: each panel should be a level band about zero.", by)
+    figure = panel_for_each(
+        fit, axes, draw, "Residuals: each panel should be a level band about zero.", by
+    )
     assert figure
     return figure
 
 
-def each(
+def panel_for_each(
     fit: Fit, items: list, draw: Callable, hint: str, by: str | None, ax: Axes | None = None
 ) -> Figure | None:
     """A panel for each item, under one hint."""
@@ -184,8 +186,8 @@ def each(
         with panel(ax):
             draw(ax, items[0])
         return None
-    columns = len(items) if len(items) < 3 else 2 if len(items) == 4 else 3
-    rows = -(-len(items) // columns)
+    columns = 2 if len(items) == 4 else min(len(items), 3)
+    rows = ceil(len(items) / columns)
     size = (6.6, 3.7) if columns == 1 else (9, 0.7 + 2.5 * rows)
     figure, axes = panels(rows, columns, squeeze=False, figsize=size)
     with styled():

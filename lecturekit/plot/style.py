@@ -103,7 +103,9 @@ def panels(rows: int = 1, columns: int = 1, **options: Any) -> tuple[Figure, Any
 
     >>> fig, (left, right) = lk.plot.panels(1, 2, sharey=True)
     """
-    size = (6.2, 3.7) if rows * columns == 1 else (9, 1.4 + 2 * rows - 0.4 * (columns > 2))
+    size = (6.2, 3.7)
+    if rows * columns > 1:
+        size = (9, 1.4 + 2 * rows - (0.4 if columns > 2 else 0))
     width, height = options.pop("figsize", size)
     if ON_SLIDES and rows <= 2:  # which are wide and low. Or the words would have to shrink.
         width, height = max(width, 7.2), min(height, 4.15 if rows == 2 else 3.2)

@@ -1,5 +1,6 @@
 // Exercises, progress and practice on an exported page.
-// Python has worked out the verdict on every answer. This only looks it up.
+// Python has worked out the verdict on every answer. This only looks it up, in the tables of
+// exercises/lookup.py and in RULES of course/export.py.
 import { Desk } from "../../exercises/practice/practice.js";
 import { bytesOf, make, unpack, wakePage } from "../../explore/explorer.js";
 
@@ -25,7 +26,7 @@ function record(name, what) {
 function standingOf(name) {
   const own = events().filter((event) => event.name === name);
   const step = (before, { what }) => RULES.steps[before]?.[what] ?? before;
-  return own.length ? own.reduce(step, "tried") : "";
+  return own.length ? own.reduce(step, RULES.begun) : "";
 }
 
 function showStandings() {
@@ -40,19 +41,19 @@ function showStandings() {
   const names = badges.map((badge) => badge.dataset.standing);
   const last = names.indexOf(events().findLast(({ name }) => names.includes(name))?.name);
   const onward = [...badges.slice(last), ...badges.slice(0, last)];
-  const next = onward.find((badge) => !standingOf(badge.dataset.standing).startsWith("solved"));
+  const next = onward.find((badge) => !RULES.solved.includes(standingOf(badge.dataset.standing)));
   if (last < 0 || !next) return;
   const link = make("a", { href: next.closest("a").href }, `exercise ${next.dataset.standing}`);
   document.getElementById("lk-next").replaceChildren("Next: ", link, ".");
 }
 
 function lookUp(table, typed) {
-  const text = typed.trim().replaceAll("−", "-");
-  if (/^[. ]*$/.test(text)) return ["blank", ""];
-  if (table.choices) return table.choices[text];
-  if (text.match(table.comma)) return table.withComma;
+  if (table.choices) return table.choices[typed];
+  const text = [...typed.trim()].map((sign) => table.respelt[sign] ?? sign).join("");
+  const known = table.patterns.find(([pattern]) => text.match(pattern));
+  if (known) return known[1];
   const [, top, bottom = 1, sign] = text.match(table.typed) ?? [];
-  if (!top || Number(bottom) === 0) return table.unread;
+  if (!top) return table.unread;
   const value = Number(top) / Number(bottom) / (sign ? table.perCent : 1);
   const point = table.points.find(([at]) => Math.abs(value - at) <= 1e-13 * Math.abs(at));
   return point?.[1] ?? table.between[table.edges.filter((edge) => edge < value).length];
@@ -67,7 +68,8 @@ function fieldsFor(table, name) {
 }
 
 async function wakeExercise(form) {
-  const [table, name] = [await unpack(bytesOf(form.dataset.table)), form.dataset.name];
+  const table = await unpack(bytesOf(form.dataset.table));
+  const name = form.dataset.name;
   const said = make("div", { role: "status" });
   form.prepend(...fieldsFor(table, name), make("button", {}, "Check"));
   form.append(said);
@@ -79,13 +81,12 @@ async function wakeExercise(form) {
     const verdict = make("p", { className: "lk-verdict" }, make("b", {}, words), ` ${message}`);
     verdict.style.borderColor = colour;
     said.replaceChildren(verdict);
-    if (status === "blank" || status === "unclear") return;
-    record(name, status === "right" ? "right" : "wrong");
+    if (RULES.logged[status]) record(name, RULES.logged[status]);
   };
 }
 
 /** The problems that have been done least come first, and among them the kinds lately missed. */
-function choose({ problems, prefix, recent, stress }) {
+function choose({ problems, prefix, recent, extra }) {
   const past = events();
   const named = (name) => past.filter((event) => event.name === name);
   const misses = (kind) =>
@@ -93,9 +94,10 @@ function choose({ problems, prefix, recent, stress }) {
       .slice(-recent)
       .filter(({ what }) => what === "wrong").length;
   const times = problems.map(({ seed }) => named(`problem ${seed}`).length);
+  // Each problem goes into the hat as many times as its weight.
   const hat = problems
     .filter((_, k) => times[k] === Math.min(...times))
-    .flatMap((one) => Array(one.kinds.reduce((n, k) => n + stress * misses(k), 1)).fill(one));
+    .flatMap((one) => Array(one.kinds.reduce((n, k) => n + extra[misses(k)], 1)).fill(one));
   return hat[Math.floor(Math.random() * hat.length)];
 }
 
@@ -119,4 +121,4 @@ addEventListener("pageshow", showStandings); // as after the Back button
 for (const form of document.querySelectorAll("form[data-table]")) wakeExercise(form);
 for (const element of document.querySelectorAll("[data-problems]")) wakePractice(element);
 for (const summary of document.querySelectorAll("summary[data-name]"))
-  summary.onclick = () => record(summary.dataset.name, summary.textContent.toLowerCase());
+  summary.onclick = () => record(summary.dataset.name, summary.dataset.what);

@@ -13,11 +13,13 @@ from .faults import FAULTS
 from .lineup import Lineup
 from .problem import SOUND, Problem
 
-RECENT, STRESS = 4, 2  # each miss among the last 4 answers on a kind adds 2 to a weight of 1
+RECENT = 4  # answers on each kind of fault count
+EXTRA = [2 * misses for misses in range(RECENT + 1)]  # weight, on top of 1, for a kind so missed
 
 
 def problem_for(seed: int, form: str | None = None) -> Problem:
-    return (Lineup if plan_for(seed, form)[0] == "lineup" else Diagnosis)(seed, form)
+    planned, _ = plan_for(seed, form)
+    return Lineup(seed, form) if planned == "lineup" else Diagnosis(seed, form)
 
 
 def next_seed(rng: np.random.Generator, events: list[log.Event], form: str | None) -> int:
@@ -28,7 +30,7 @@ def next_seed(rng: np.random.Generator, events: list[log.Event], form: str | Non
         misses[kind] = answers[-RECENT:].count("wrong")
     seeds = rng.integers(1_000_000, size=60)
     kinds = (plan_for(seed, form)[1] or (SOUND,) for seed in seeds)
-    weights = np.array([1 + STRESS * sum(misses[kind] for kind in each) for each in kinds])
+    weights = np.array([1 + sum(EXTRA[misses[kind]] for kind in each) for each in kinds])
     return int(rng.choice(seeds, p=weights / weights.sum()))
 
 
@@ -44,7 +46,7 @@ def problems_for_page() -> dict[str, Any]:
         if all(room[form][kind] for kind in faults or [SOUND]):
             room[form] |= {kind: room[form][kind] - 1 for kind in faults or [SOUND]}
             problems.append(with_every_reply(problem_for(seed)))
-    return {"problems": problems, "recent": RECENT, "stress": STRESS, "prefix": log.PRACTICE}
+    return {"problems": problems, "recent": RECENT, "extra": EXTRA, "prefix": log.PRACTICE}
 
 
 def with_every_reply(problem: Problem) -> dict[str, Any]:

@@ -44,7 +44,9 @@ class MadeUpData:
 def plan_for(seed: int, form: str | None = None) -> tuple[str, tuple[str, ...]]:
     """A problem's form and its faults, which are quick to know without its data."""
     rng = np.random.default_rng([seed, 0])
-    form, share = form or FORMS[rng.random() < 0.3], rng.random()
+    if form is None:
+        form = "lineup" if rng.random() < 0.3 else "diagnosis"
+    share = rng.random()
     if share < 0.15:
         return form, ()
     if form == "lineup":
@@ -60,9 +62,10 @@ def deal(rng: np.random.Generator, faults: tuple[str, ...]) -> MadeUpData:
         evidence = Evidence(x, z, site)
         for _ in range(20):
             if drawn := response(rng, faults, x, z, site, evidence):
-                columns = {"y": drawn[0], "x": x, "z": z, "day": np.arange(1, ROWS + 1)}
+                y, change = drawn
+                columns = {"y": y, "x": x, "z": z, "day": np.arange(1, ROWS + 1)}
                 data = pd.DataFrame(columns | {"site": np.array(list("ABCDEFGH"))[site]})
-                return MadeUpData(data, drawn[1], evidence)
+                return MadeUpData(data, change, evidence)
 
 
 def predictors(rng: np.random.Generator, faults: tuple[str, ...]) -> tuple[np.ndarray, ...]:
@@ -112,7 +115,7 @@ def response(
     mean = slope * (x - FROM) + other * (z - FROM)
     y, change = mean + noise + sum(parts.values()), (TO - FROM) * (slope + bend * (TO - FROM))
     if "scale" in faults:
-        spread = 1 + tau**2 * ("groups" in faults)  # the variance of an error
+        spread = 1 + tau**2 if "groups" in faults else 1  # the variance of an error
         y, change = 20 * np.exp(0.35 * y), 20 * np.expm1(0.35 * change)
         change *= np.exp(0.35**2 * spread / 2)  # from the median to the mean
     elif "counts" in faults:
@@ -139,12 +142,16 @@ def wandering(noise: np.ndarray, rho: float) -> np.ndarray:
 
 def is_fair(p: dict[str, float], faults: tuple[str, ...], plain: float = PLAIN) -> bool:
     """Each fault shows plainly, and there is no sign of another, except as an echo."""
-    shown = {*faults, *(["curve", "variance"] if "scale" in faults else [])}
+    shown = set(faults)
+    if "scale" in faults:
+        shown |= {"curve", "variance"}
     echoes = {echo for fault in faults for echo in FAULTS[fault].echoes}
-    # Outliers swell s and so hide one another, and Bonferroni's bound is strict.
-    return all(
-        p[kind] < (0.01 if kind == "outliers" else plain)
-        if kind in shown
-        else kind in echoes or p[kind] > QUIET
-        for kind in p
-    )
+    for kind, p_value in p.items():
+        if kind in shown:
+            # Outliers swell s and so hide one another, and Bonferroni's bound is strict.
+            is_as_wanted = p_value < (0.01 if kind == "outliers" else plain)
+        else:
+            is_as_wanted = kind in echoes or p_value > QUIET
+        if not is_as_wanted:
+            return False
+    return True

@@ -62,7 +62,8 @@ class Diagnosis(Problem):
             lines.append("These data came from the very model that was fitted. The rest is chance.")
         is_right = set(chosen) == set(self.faults)
         results = {kind: kind in chosen and kind in self.faults for kind in self.faults + chosen}
-        results |= {} if self.faults else {SOUND: is_right}
+        if not self.faults:
+            results[SOUND] = is_right
         head = "Your diagnosis is right." if is_right else "Your diagnosis isn't right."
         return Reply(verdict(is_right, head, lines), results)
 
@@ -86,7 +87,8 @@ class Diagnosis(Problem):
 
         rows = {"OLS, as it stands": self.intervals[0]}
         try:
-            rows |= {"with your remedy": interval(self.sample.data, chosen)} if chosen else {}
+            if chosen:
+                rows["with your remedy"] = interval(self.sample.data, chosen)
         except LecturekitError as refusal:
             lines.append(f"Your choice gives no interval. {refusal}")
         if needed and not is_right:

@@ -31,8 +31,9 @@ class Lineup(Problem):
 
     def by_chance(self) -> np.ndarray:
         """Anything that noise often does, short of the one time in a hundred."""
-        while min(self.sample.evidence(y := self.rng.normal(size=ROWS)).values()) < 0.01:
-            pass
+        y = self.rng.normal(size=ROWS)
+        while min(self.sample.evidence(y).values()) < 0.01:
+            y = self.rng.normal(size=ROWS)
         return standardized_residuals(self.fit.qr.residuals(y), self.fit.qr.leverage, self.fit.p)
 
     def figure(self) -> Figure:
@@ -41,7 +42,8 @@ class Lineup(Problem):
     def reply(self, question: int, choice: Choice) -> Reply:
         is_right = choice == ((str(self.real),) if self.faults else ())
         lines = [f"The real one is number {self.real}, and nothing is wrong with its model."]
-        for kind in self.faults:
+        if self.faults:
+            (kind,) = self.faults
             lines = [f"The real one is number {self.real}: {named(kind)}. {FAULTS[kind].sign}"]
         others = "the other eight" if self.faults else "any of the nine"
         lines.append(f"Look again. Whatever you see in {others} is what noise looks like.")
