@@ -8,23 +8,31 @@ dependencies:
   - formulaic>=1.2
   - ipython>=8.24
   - ipywidgets>=8.1
+  - jinja2>=3.1
   - jupyter-server-mathjax>=0.2.6
-  - jupyterlab>=4.4
+  - jupyterlab>=4.6,<4.8
   - lazy-loader>=0.4
   - matplotlib-base>=3.10.7
   - msgspec>=0.19
   - nbclient>=0.10
   - nbconvert-core>=7.16.6
+  - nbformat>=5.10
   - numpy>=2.0
   - openpyxl>=3.1
   - pandas>=2.3
   - pillow>=11
   - scipy>=1.15
-  # For grading
-  - filelock>=3.16
-  - nbgrader>=0.9.5,<0.10
-  - threadpoolctl>=3.5
+  - tornado>=6.4
   - tqdm>=4.66
+  - traitlets>=5.14
+  # For grading
+  - alembic>=1.13
+  - filelock>=3.16
+  - jupyter_server>=2.14
+  - markupsafe>=2.1
+  - nbgrader>=0.9.5,<0.10
+  - sqlalchemy>=2.0
+  - threadpoolctl>=3.5
   # For the tests
   - hypothesis>=6.100
   - nbval>=0.11
