@@ -152,7 +152,8 @@ def grade(options: Options) -> None:
     from .grading import course, grade, session
 
     check_between("--timeout", options.timeout, 0, 86_400, "30")
-    home, name = course.Course(options.course), options.name.removesuffix(".ipynb")
+    home = course.Course(options.course)
+    name = options.name.removesuffix(".ipynb")
     home.check_assigned()
     hidden = [home.root, options.submissions or home.root, Path.home(), Path.cwd()]
     rules = session.Rules(options.timeout, None if options.no_sandbox else hidden)

@@ -33,7 +33,8 @@ class Table(pd.DataFrame):
         return Table
 
     def _shown(self) -> pd.DataFrame:
-        plain, digits = pd.DataFrame(self), self.attrs.get("digits")
+        plain = pd.DataFrame(self)
+        digits = self.attrs.get("digits")
         if digits is None:
             return plain
         return plain.map(lambda v: significant(v, digits) if isinstance(v, float) else v)

@@ -11,7 +11,8 @@ PATIENCE = 8.0  # seconds that anyone will wait without a sign
 
 
 def with_progress(items: Iterable[T], doing: str, total: int) -> Iterator[T]:
-    start, rest = monotonic(), iter(items)
+    start = monotonic()
+    rest = iter(items)
     for done, item in enumerate(rest):
         spent = monotonic() - start
         if spent > GLANCE and spent * total > PATIENCE * done:

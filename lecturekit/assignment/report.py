@@ -51,7 +51,8 @@ def report(
     This asks for 3 numbers, and got 2 numbers.
     """
     now = f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S.%f}"[:-3] + " UTC"
-    receipt, form = Receipt(name, code=history.cells_behind(), made=now), Form()
+    receipt = Receipt(name, code=history.cells_behind(), made=now)
+    form = Form()
     if OPENED:
         form = OPENED[-1].forms.get(name, form)
         receipt = replace(receipt, handout=OPENED[-1].handout, data=OPENED[-1].data_digest)

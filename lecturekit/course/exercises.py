@@ -21,7 +21,8 @@ PERSONAL = r"\blk\.(hint|solution|progress|practice)\("
 
 def for_page(notebook: NotebookNode, folder: Path, solutions: bool, live: bool) -> NotebookNode:
     """Without keys, blanks and anyone's own answers. If not `live`, no key is run."""
-    kept, question = [], ""
+    kept = []
+    question = ""
     own_keys = OWN_KEY.findall("".join(map(code_of, notebook.cells)))
     unwanted = PERSONAL if solutions else f"{PERSONAL}|{CHECK.pattern}|{OWN_KEY.pattern}"
     for cell in notebook.cells:

@@ -29,7 +29,8 @@ from .exercises import as_text, checked_on, for_page
 from .running import has_slides, run
 
 Notebooks = dict[str, NotebookNode]  # by the name of each one's page
-TEMPLATES, SLIDES = Path(__file__).parent / "pages", Path(__file__).parent / "slides"
+TEMPLATES = Path(__file__).parent / "pages"
+SLIDES = Path(__file__).parent / "slides"
 LINK = re.compile(
     r"""(?<=\]\()[^)#\s<]+|(?<=\]\(<)[^>#]+|(?:(?<=src=["'])|(?<=href=["']))[^"'#]+"""
 )

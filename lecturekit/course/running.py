@@ -41,7 +41,8 @@ def run(page: NotebookNode, deck: NotebookNode, folder: str) -> list[str]:
     # As in `start`: this environment's kernel, even if another is also called python3.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
     warnings.filterwarnings("ignore", "Proactor event loop")  # zmq's, on Windows, and harmless
-    problems, settings = [], os.environ | {FOR_PAGE: "1", FOR_SLIDES: "1"}
+    problems = []
+    settings = os.environ | {FOR_PAGE: "1", FOR_SLIDES: "1"}
     try:
         client = NotebookClient(copy, kernel_name="python3", timeout=PATIENCE, allow_errors=True)
         client.execute(cwd=folder, env=settings, stderr=subprocess.DEVNULL)

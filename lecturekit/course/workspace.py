@@ -53,7 +53,8 @@ class FillReport:
 
 def course_files() -> dict[str, bytes]:
     """Each file of the course, under its path in a working folder."""
-    notebooks, found = course_folder(), {}
+    notebooks = course_folder()
+    found = {}
     homes = {"": notebooks, f"{KEYS_FOLDER}/": notebooks / KEYS_FOLDER}
     for prefix, home in (homes | {"data/": files("lecturekit.data")}).items():
         for file in sorted(home.iterdir(), key=lambda file: file.name):
@@ -64,7 +65,9 @@ def course_files() -> dict[str, bytes]:
 
 def fill(folder: Path) -> FillReport:
     """Add what the folder lacks, renew what has no work in it, and report what else differs."""
-    record, report, course = read_record(folder / RECORD), FillReport(), course_files()
+    record = read_record(folder / RECORD)
+    report = FillReport()
+    course = course_files()
     worked_on = {name for name in course if record.has_work(folder / name, name)}
     for name, content in course.items():
         path = folder / name
@@ -117,13 +120,15 @@ def writing_in(notebook: bytes) -> str:
 
 def left_off(folder: Path) -> tuple[Path, str]:
     """The notebook that was last saved or checked in, and the exercise last worked on there."""
-    record, events = read_record(folder / RECORD), log.events(folder)
+    record = read_record(folder / RECORD)
+    events = log.events(folder)
     times = {
         path: path.stat().st_mtime
         for path in folder.glob("*.ipynb")
         if path.is_file() and not record.is_as_copied(path, path.name)
     }
-    homes, exercises = by_number(folder), {}
+    homes = by_number(folder)
+    exercises = {}
     for event in events:
         if path := homes.get(event.name.partition(".")[0].zfill(2)):
             times[path] = max(times.get(path, 0), event.when.timestamp())

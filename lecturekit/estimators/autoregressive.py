@@ -22,10 +22,12 @@ def whiten_ar1(a: np.ndarray, rho: float, steps: np.ndarray | int = 1) -> np.nda
 
 def whiten_autoregression(a: np.ndarray, alpha: np.ndarray, steps: np.ndarray | int) -> np.ndarray:
     """The same for any order: each row less its best prediction, over that error's SD."""
-    n, order = len(a), len(alpha)
+    n = len(a)
+    order = len(alpha)
     if order == 1:
         return whiten_ar1(a, alpha[0], steps)
-    white, sd = np.empty_like(a), np.sqrt(np.cumprod([1, *(1 - alpha**2)]))
+    white = np.empty_like(a)
+    sd = np.sqrt(np.cumprod([1, *(1 - alpha**2)]))
     for i in range(order):  # the first rows have fewer before them
         white[i] = (a[i] - ar_coefficients(alpha[:i]) @ a[:i][::-1]) / sd[i]
     phi = ar_coefficients(alpha)
@@ -65,14 +67,17 @@ def estimate_autoregression(Xy: np.ndarray, order: int, steps: np.ndarray | int)
     z[0] = peak(loglik, np.array([-EDGE, -1.5, -0.5, 0.2, 0.9, 1.7, 2.8, EDGE]))
     if order > 1:
         z[0] = np.clip(z[0], -1.5, 1.5)  # at the edge ℓ_R is too flat to lead anywhere
-        bounds, options = [(-EDGE, EDGE)] * order, {"ftol": 1e-13, "gtol": 1e-7}
+        bounds = [(-EDGE, EDGE)] * order
+        options = {"ftol": 1e-13, "gtol": 1e-7}
         z = optimize.minimize(lambda z: -loglik(z) / len(Xy), z, bounds=bounds, options=options).x
     return np.tanh(z)
 
 
 def ar_information(Xy: np.ndarray, alpha: np.ndarray, steps: np.ndarray | int) -> np.ndarray:
     """How sharply ℓ_R falls away from its peak along each z = tanh⁻¹ α, which is 1/var(ẑ)."""
-    z, top, step = np.arctanh(alpha), ar_loglik(Xy, alpha, steps), 0.05
+    z = np.arctanh(alpha)
+    top = ar_loglik(Xy, alpha, steps)
+    step = 0.05
     falls = [
         2 * top - ar_loglik(Xy, np.tanh(z + move), steps) - ar_loglik(Xy, np.tanh(z - move), steps)
         for move in step * np.eye(len(z))

@@ -42,7 +42,8 @@ def resampled_shifts(qr: QR, sums: np.ndarray) -> np.ndarray:
     """β̂* − β̂ = R⁻¹(QᵀWQ)⁻¹QᵀWr for each resample, from its counts times `unit_products`."""
     p = len(qr.R)
     i, j = np.triu_indices(p)
-    QtWQ, QtWr = np.empty((len(sums), p, p)), sums[:, -p:, None]
+    QtWQ = np.empty((len(sums), p, p))
+    QtWr = sums[:, -p:, None]
     QtWQ[:, i, j] = QtWQ[:, j, i] = sums[:, :-p]
     shifts = np.empty((len(sums), p))
     is_full = np.linalg.det(QtWQ) > 1e-7
@@ -55,7 +56,8 @@ def resampled_shifts(qr: QR, sums: np.ndarray) -> np.ndarray:
 def shifts_where_known(qr: QR, QtWQ: np.ndarray, QtWr: np.ndarray) -> np.ndarray:
     """A resample may miss a level of a factor. What depends on that level is then NaN."""
     sizes, V = np.linalg.eigh(QtWQ)
-    is_lost, along = sizes < 1e-10, qr.R_inverse @ V
+    is_lost = sizes < 1e-10
+    along = qr.R_inverse @ V
     shifts = along @ (V.mT @ QtWr / np.where(is_lost, np.inf, sizes)[..., None])
     lost_share = np.sum(along**2 * is_lost[:, None, :], axis=2) / np.sum(qr.R_inverse**2, axis=1)
     return np.where(lost_share > 1e-12, np.nan, shifts[..., 0])

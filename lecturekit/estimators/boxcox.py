@@ -62,7 +62,8 @@ def interval_end(
     ss: SumOfSquares, n: int, best: float, level: float, step: float, reach: float
 ) -> float:
     """The λ where 2{ℓ(λ̂) − ℓ(λ)} reaches the χ²₁ quantile, on the side of λ̂ that `step` is."""
-    least, z = ss(best), special.ndtri((1 + level) / 2)  # that quantile is z²
+    least = ss(best)
+    z = special.ndtri((1 + level) / 2)  # that quantile is z²
 
     def excess(lam: float) -> float:  # the root makes it nearly linear, and so quick to solve
         return math.sqrt(max(n * math.log(ss(lam) / least), 0)) - z

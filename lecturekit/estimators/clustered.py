@@ -15,7 +15,8 @@ ALMOST_ONE = 1 - 1e-9
 
 def cluster_meat(qr: QR, r: np.ndarray, group: np.ndarray, kind: str) -> np.ndarray:
     """QᵀΣQ = Σ_g s_g s_gᵀ, where the score s_g = Q_gᵀr_g adds up a whole group's pull on β̂."""
-    (n, p), G = qr.Q.shape, group.max() + 1
+    n, p = qr.Q.shape
+    G = group.max() + 1
     if kind in ("HC2", "HC3"):
         scores = corrected_scores(qr.Q, r, group, power=0.5 if kind == "HC2" else 1)
         return scores.T @ scores
@@ -63,7 +64,8 @@ def effective_groups(Q: np.ndarray, group: np.ndarray, U: np.ndarray) -> np.ndar
 
     It is G if every group has the same say in that estimate, and near 2 if two groups decide it.
     """
-    (n, p), G = Q.shape, group.max() + 1
+    n, p = Q.shape
+    G = group.max() + 1
     if len(U) > p and G * p <= n:  # the same thing from each Q_gᵀQ_g, without going through Q again
         blocks = group_squares(Q, group).reshape(G, -1)
         parts = blocks @ (U[:, :, None] * U[:, None, :]).reshape(len(U), -1).T
@@ -77,7 +79,8 @@ def effective_groups_together(W: np.ndarray, group: np.ndarray) -> float:
 
     It matches the meat's total variance to a Wishart's, as Tipton and Pustejovsky (2015) do.
     """
-    q, total = W.shape[1], 0.0
+    q = W.shape[1]
+    total = 0.0
     for rows in groups_by_size(group):
         W_g = W[rows]
         shares = W_g @ W_g.mT if rows.shape[1] < q else W_g.mT @ W_g  # whichever is smaller

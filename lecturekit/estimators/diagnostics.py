@@ -68,7 +68,8 @@ def local_line(x: np.ndarray, y: np.ndarray, at: float) -> float:
     gap = x - at
     reach = 0.45 * np.sqrt(np.mean(gap**2))  # wider towards the ends, where points are few
     w = np.exp(-((gap / reach) ** 2) / 2)
-    middle, level = np.average(gap, weights=w), np.average(y, weights=w)
+    middle = np.average(gap, weights=w)
+    level = np.average(y, weights=w)
     spread = w @ (gap - middle) ** 2 + 1e-9 * reach**2  # never quite zero, even if one x has all
     slope = w * (gap - middle) @ y / spread
     return float(level - slope * middle)

@@ -23,7 +23,8 @@ def whiten_within_groups(a: np.ndarray, group: np.ndarray, rho: float) -> np.nda
     """Split each row into its group's mean and the rest, and divide each part by its own SD."""
     m = np.bincount(group)
     means = group_sums(a, group).T / m
-    within, between = np.sqrt(1 - rho), np.sqrt(design_effect(m, rho))
+    within = np.sqrt(1 - rho)
+    between = np.sqrt(design_effect(m, rho))
     return (a.T / within - (means * (1 / within - 1 / between))[..., group]).T
 
 
@@ -57,8 +58,12 @@ def estimate_correlation(Xy: np.ndarray, group: np.ndarray) -> float:
 
 def sensitivities(qr: QR, group: np.ndarray, rho: float) -> tuple[np.ndarray, np.ndarray]:
     """C, by which var(Qᵀy) then grows, and REML's information on log σ² and on that variance."""
-    (n, p), m = qr.Q.shape, np.bincount(group)
+    n, p = qr.Q.shape
+    m = np.bincount(group)
     B = group_sums(qr.Q, group) / np.sqrt(design_effect(m, rho))[:, None]
-    C, d, fitted = B.T @ B, m / design_effect(m, rho), np.sum(B**2, axis=1)
-    trace, square = d.sum() - fitted.sum(), d @ d - 2 * d @ fitted + np.sum(C**2)
+    C = B.T @ B
+    d = m / design_effect(m, rho)
+    fitted = np.sum(B**2, axis=1)
+    trace = d.sum() - fitted.sum()
+    square = d @ d - 2 * d @ fitted + np.sum(C**2)
     return C, np.array([[n - p, trace], [trace, square]]) / 2

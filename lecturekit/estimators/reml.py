@@ -54,7 +54,8 @@ def from_products(
     X picks some, of length about 1, and each of those in Y is a response. This loses more digits
     than QR, but needn't go through the rows again. If X is aliased, SS_Res is infinite.
     """
-    rows, total = products.take(X, axis=0), products.diagonal()[Y]
+    rows = products.take(X, axis=0)
+    total = products.diagonal()[Y]
     L, failed = lapack.dpotrf(rows.take(X, axis=1), lower=True)
     if failed or L.diagonal().min() < ALIASED:
         return np.zeros_like(rows[:, Y]), total + np.inf, 0

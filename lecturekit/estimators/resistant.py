@@ -9,7 +9,9 @@ from typing import Any
 
 import numpy as np
 
-STRICT, LENIENT = 1.548, 4.685  # how many s from the fit a row's weight reaches zero, in each stage
+# How many s from the fit a row's weight reaches zero, in each stage.
+STRICT = 1.548
+LENIENT = 4.685
 SAMPLE = 1500  # rows are enough to find a start
 
 
@@ -73,12 +75,14 @@ def settle(
 
     Each row of b is a fit. They go side by side, since the search for a start has many.
     """
-    r, least = y - b @ Q.T, smallest_scale(y)
+    r = y - b @ Q.T
+    least = smallest_scale(y)
     s: Any = scale
     if scale is None:
         s = np.median(np.abs(r), axis=1, keepdims=True) / 0.6745 + least
     for _ in range(most):
-        before, s_before = r, s
+        before = r
+        s_before = s
         if scale is None:
             s = np.maximum(resistant_scale(r, Q.shape[1], s), least)
         weighted = Q.T * never_zero(bisquare_weights(r / s, c), r / s)[:, None, :]
@@ -93,10 +97,12 @@ def settle(
 
 def best_start(Q: np.ndarray, y: np.ndarray, rng: np.random.Generator, tries: int) -> np.ndarray:
     """Fit many random sets of p rows exactly, since some set will have no outlier in it."""
-    (n, p), b = Q.shape, Q.T @ y
+    n, p = Q.shape
+    b = Q.T @ y
     if n > max(SAMPLE, 10 * p):
         sample = rng.choice(n, max(SAMPLE, 10 * p), replace=False)
-        Q, y = Q[sample], y[sample]
+        Q = Q[sample]
+        y = y[sample]
     rows = rng.integers(len(y), size=(tries, p))
     starts = b + solve_gently(Q[rows].mT @ Q[rows], Q[rows].mT @ (y - Q @ b)[rows, None])
     # The fit through any p rows has p residuals of zero, so look past those.
@@ -111,8 +117,10 @@ def best_start(Q: np.ndarray, y: np.ndarray, rng: np.random.Generator, tries: in
 
 def variance_factor(u: np.ndarray, p: int) -> float:
     """k in var(β̂) = k s²(XᵀWX)⁻¹, with Huber's correction for a small sample."""
-    n, w = len(u), bisquare_weights(u, LENIENT)
-    pull, slope = u * w, np.sqrt(w) * (1 - 5 * (u / LENIENT) ** 2)  # ψ(u), and its derivative
+    n = len(u)
+    w = bisquare_weights(u, LENIENT)
+    pull = u * w  # ψ(u)
+    slope = np.sqrt(w) * (1 - 5 * (u / LENIENT) ** 2)  # its derivative
     correction = 1 + p / n * slope.var(ddof=1) / slope.mean() ** 2
     return float(correction**2 * (pull @ pull) / (n - p) * w.mean() / slope.mean() ** 2)
 

@@ -12,7 +12,8 @@ class Aliased(Exception):
     """A column of X is a linear combination of some before it, or is zero if there are none."""
 
     def __init__(self, column: int, others: list[int]) -> None:
-        self.column, self.others = column, others
+        self.column = column
+        self.others = others
 
 
 def solve_triangular(R: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -61,7 +62,8 @@ def rounded_to_one(h: np.ndarray) -> np.ndarray:
 
 
 def is_constant(a: np.ndarray) -> bool:
-    low, high = a.min(), a.max()
+    low = a.min()
+    high = a.max()
     return bool(high - low <= 1e-10 * max(-low, high))
 
 

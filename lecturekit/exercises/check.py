@@ -125,7 +125,9 @@ def check(name: str, answer: Any = ..., *more: Any) -> Feedback:
     >>> lk.check("9.1", 14).message
     'That is the plain mean, which trusts the three laboratories equally.'
     """
-    name, folder, text = str(name), working_folder(), None
+    name = str(name)
+    folder = working_folder()
+    text = None
     try:
         text = None if name in KEYS else key_text(name, folder)
         key = keyfile.key_of(text) if text else KEYS[name]
@@ -141,7 +143,8 @@ def check(name: str, answer: Any = ..., *more: Any) -> Feedback:
 
 
 def offer(text: keyfile.KeyText, status: str) -> str:
-    hint, solution = f'lk.hint("{entry.name}")', f'lk.solution("{entry.name}")'
+    hint = f'lk.hint("{text.name}")'
+    solution = f'lk.solution("{text.name}")'
     if status == "right":
         return f"To see our way, and what the answer means, run {solution}."
     if not text.hint:
@@ -169,7 +172,7 @@ def hint(name: str) -> Help:
     folder = working_folder()
     text = key_text(str(name), folder)
     log.record(folder, text.name, "hint")
-    return Help(f"Hint for exercise {entry.name}", text.hint or "This exercise has no hint.")
+    return Help(f"Hint for exercise {text.name}", text.hint or "This exercise has no hint.")
 
 
 def solution(name: str) -> Help:
@@ -192,7 +195,7 @@ def solution(name: str) -> Help:
     folder = working_folder()
     text = key_text(str(name), folder)
     log.record(folder, text.name, "solution")
-    return Help(f"Solution to exercise {entry.name}", text.solution)
+    return Help(f"Solution to exercise {text.name}", text.solution)
 
 
 def key_text(name: str, folder: Path | None) -> keyfile.KeyText:

@@ -57,7 +57,8 @@ def lines(folder: Path | None) -> list[bytes]:
 
 def events(folder: Path | None) -> list[Event]:
     """Those that can be read, oldest first."""
-    found, decode = [], msgspec.json.Decoder(Event).decode
+    found = []
+    decode = msgspec.json.Decoder(Event).decode
     for line in lines(folder):
         with suppress(ValueError, RecursionError, msgspec.DecodeError):
             found.append(decode(line.decode("utf-8-sig")))

@@ -43,7 +43,8 @@ class Progress:
     @property
     def summary(self) -> str:
         standings = list(self.exercises.values())
-        alone, after = standings.count("solved"), standings.count("solved after")
+        alone = standings.count("solved")
+        after = standings.count("solved after")
         helped = f", {after} of them after seeing the solution" if after else ""
         return f"You have solved {alone + after} of {len(standings)} exercises{helped}."
 
@@ -87,7 +88,9 @@ def progress() -> Progress:
     Lesson 0, and docs/student.md.
     """
     folder = working_folder()
-    events, found, notes = log.events(folder), [], []
+    events = log.events(folder)
+    found = []
+    notes = []
     standings = log.standings(events)
     for number, path in by_number(folder or course_folder()).items():
         try:

@@ -45,7 +45,8 @@ def autocorrelation(seed: int = 0) -> Explorer:
         data.set(xlim=(0, 51), ylim=(-3.6, 3.6))
         name_axes(data, "time", "y")
         heading(data, "One series", "the true line is level; the thick line is OLS")
-        series, fitted = line(data, "o-", color=BLUE, linewidth=0.8, ms=4), line(data, color=RED)
+        series = line(data, "o-", color=BLUE, linewidth=0.8, ms=4)
+        fitted = line(data, color=RED)
         ROWS[series] = time - 1
         labels = ["OLS", "OLS with HC3", "GLS, true ρ"]
         show_coverage = coverage_panel(cover, labels, 25, REPLICATIONS)

@@ -56,9 +56,12 @@ def boxcox(fit: Fit, shift: float = 0.0) -> Explorer:
     <Explorer: the Box–Cox power λ for demand ~ usage>
     """
     profile = profile_of(fit, shift)
-    best, (low, high), X = profile.lambda_hat, profile.interval, fit.design.X
+    best = profile.lambda_hat
+    low, high = profile.interval
+    X = fit.design.X
     lambdas = np.linspace(-2, 2, 81)
-    loglik, top = profile.loglik(lambdas), profile.loglik(best)
+    loglik = profile.loglik(lambdas)
+    top = profile.loglik(best)
 
     def refit(power: float) -> tuple[np.ndarray, np.ndarray]:
         z = fit.whiten(profile.transformed(power))
@@ -75,14 +78,13 @@ def boxcox(fit: Fit, shift: float = 0.0) -> Explorer:
         show_fit = fit_panel(data, fit)
         spans = [z_scores(X @ refit(power)[0]) for power in lambdas[::20]]
         residual_axes(scatter, spans, "fitted value (SDs from its mean)", "Residuals")
-        show_residuals, show_qq = points(scatter, fit.n), qq_panel(quantiles, fit.n)
+        show_residuals = points(scatter, fit.n)
+        show_qq = qq_panel(quantiles, fit.n)
 
         def update(power: float) -> str:
             beta, r = refit(power)
-            height, r_tilde = (
-                profile.loglik(power),
-                standardized_residuals(r, fit.qr.leverage, fit.p),
-            )
+            height = profile.loglik(power)
+            r_tilde = standardized_residuals(r, fit.qr.leverage, fit.p)
             bottom = curve.get_ylim()[0]
             here.set_data([power], [height if height >= bottom else np.nan])
             off_the_chart.set_data([power], [bottom if height < bottom else np.nan])
@@ -117,7 +119,8 @@ def boxcox(fit: Fit, shift: float = 0.0) -> Explorer:
 
 def fit_panel(ax: Axes, fit: Fit) -> Show:
     """The fit transformed back: a curve for one predictor, else observed against fitted."""
-    y, name = fit.design.y, response_words(fit)
+    y = fit.design.y
+    name = response_words(fit)
     ax.set_ylim(padded(y, 0.12))
     predictors = fit.design.formula.predictors
     if len(predictors) != 1 or predictors != numeric_predictors(fit):

@@ -53,7 +53,8 @@ def car_model(cars: pd.DataFrame) -> Explorer:
     """
     needed = ["city_distance", "engine_size", "curb_weight", "fuel", "n_cylinders"]
     cars = check_table(cars, needed).dropna(subset=needed)
-    y, rotary = cars["city_distance"].to_numpy(), (cars["n_cylinders"] == 2).to_numpy()
+    y = cars["city_distance"].to_numpy()
+    rotary = (cars["n_cylinders"] == 2).to_numpy()
     diesel = (cars["fuel"] == "diesel").to_numpy()
     kinds = [
         ("gas", ~diesel & ~rotary, RED, "^"),
@@ -84,8 +85,10 @@ def car_model(cars: pd.DataFrame) -> Explorer:
             if two:
                 terms.append("I(n_cylinders == 2)")
             fit = ols(f"{RESPONSES[response]} ~ {' + '.join(filter(None, terms)) or 1}", cars)
-            fitted, r = fit.fitted.to_numpy(), fit.standardized_residuals.to_numpy()
-            y_hat, z = fit.scale.back(fitted), z_scores(fitted)
+            fitted = fit.fitted.to_numpy()
+            r = fit.standardized_residuals.to_numpy()
+            y_hat = fit.scale.back(fitted)
+            z = z_scores(fitted)
             ranks = r.argsort().argsort()
             expected = normal_quantiles(len(r))[ranks]
             for rows, (show_data, show_residuals, show_qq) in layers:

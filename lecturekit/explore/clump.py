@@ -36,8 +36,10 @@ def clump(seed: int = 0) -> Explorer:
     >>> lk.explore.clump()
     <Explorer: a clump of outliers>
     """
-    rng, x = np.random.default_rng(seed), np.linspace(1, 9, ROWS)
-    y, ends = 2 + 0.5 * x + rng.normal(0, 0.5, ROWS), np.array([0, 21])
+    rng = np.random.default_rng(seed)
+    x = np.linspace(1, 9, ROWS)
+    y = 2 + 0.5 * x + rng.normal(0, 0.5, ROWS)
+    ends = np.array([0, 21])
     offsets = rng.normal(0, 0.25, (2, ROWS + 5))
 
     def draw(figure: Figure) -> Update:
@@ -54,12 +56,15 @@ def clump(seed: int = 0) -> Explorer:
         weights.set(xlim=ends, ylim=(-0.06, 1.06))
         name_axes(weights, "x", "weight")
         heading(weights, "The MM-estimate's weights", "a row at 0 is set aside")
-        show_clump, show_weights = points(data, ROWS, RED, "^"), points(weights, ROWS)
+        show_clump = points(data, ROWS, RED, "^")
+        show_weights = points(weights, ROWS)
         show_clump_weights = points(weights, ROWS, RED, "^")
 
         def update(across: float, up: float, size: int) -> str:
-            xs, ys = np.r_[x, across + offsets[0, :size]], np.r_[y, up + offsets[1, :size]]
-            qr, added = decompose(np.column_stack([np.ones(len(xs)), xs])), np.arange(ROWS, len(xs))
+            xs = np.r_[x, across + offsets[0, :size]]
+            ys = np.r_[y, up + offsets[1, :size]]
+            qr = decompose(np.column_stack([np.ones(len(xs)), xs]))
+            added = np.arange(ROWS, len(xs))
             b, s = mm_estimate(qr.Q, ys, seed, tries=100)
             betas = [qr.R_inverse @ each for each in (qr.Q.T @ ys, huber_estimate(qr.Q, ys), b)]
             for drawn, (intercept, slope) in zip(lines, betas, strict=True):

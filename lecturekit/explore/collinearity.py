@@ -10,7 +10,8 @@ from .controls import steps
 from .frame import Explorer, Update, number
 from .panels import line, points
 
-ROWS, SAMPLES = 50, 200
+ROWS = 50
+SAMPLES = 200
 CORRELATIONS = [-0.95, -0.9, -0.8, -0.6, -0.3, 0.0, 0.3, 0.6, 0.8, 0.9, 0.95, 0.98, 0.99]
 
 
@@ -55,7 +56,8 @@ def collinearity(seed: int = 0) -> Explorer:
             f"The estimates from {SAMPLES} samples",
             "both are truly 1; the ellipse holds 95%",
         )
-        show_data, show_estimates = points(data, ROWS), points(estimates, SAMPLES)
+        show_data = points(data, ROWS)
+        show_estimates = points(estimates, SAMPLES)
         ellipse = line(estimates, color=RED)
 
         def update(correlation: float) -> str:

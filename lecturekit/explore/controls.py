@@ -30,7 +30,8 @@ def tick(label: str, value: bool) -> widgets.Checkbox:
 
 
 def look(label: str, width: str) -> dict[str, Any]:
-    style, layout = {"description_width": "initial"}, {"width": width, "margin": "2px 14px 2px 0"}
+    style = {"description_width": "initial"}
+    layout = {"width": width, "margin": "2px 14px 2px 0"}
     return {"description": label, "style": style, "layout": layout}
 
 

@@ -50,7 +50,8 @@ def error_laws(seed: int = 0) -> Explorer:
         name, shape = LAWS[law]
         X = np.column_stack([np.ones(n), x - x.mean()])
         sim = simulate(X, name, shape=shape, replications=REPLICATIONS, seed=seed)
-        (level, slope), se = sim.estimates.to_numpy().T, sim.se().to_numpy().T
+        level, slope = sim.estimates.to_numpy().T
+        se = sim.se().to_numpy().T
         new = np.roll(sim.y[:, 0], 1)  # β = 0, so another data set's y is a fresh error
         t_new = (new - level) / (se[0] * np.sqrt(n + 1))  # at the mean of x
         limit = special.stdtrit(n - 2, 0.995)
@@ -61,7 +62,8 @@ def error_laws(seed: int = 0) -> Explorer:
 
     def draw(figure: Figure) -> Update:
         errors, slopes, tails = figure.subplots(1, 3, width_ratios=[1, 1, 0.9])
-        show_errors, show_slopes = histogram(errors, 4, GREEN), histogram(slopes, 4)
+        show_errors = histogram(errors, 4, GREEN)
+        show_slopes = histogram(slopes, 4)
         name_axes(errors, "error (SDs)", "density")
         heading(errors, "The errors", "grey: the normal density")
         name_axes(slopes, "estimate − truth (SDs)", "")

@@ -62,13 +62,19 @@ class Explorer(widgets.VBox):
         names: Names | None = None,
         on_page: dict[str, Any] | None = None,
     ) -> None:
-        self.title, self.draw, self.presets = title, draw, presets or {}
-        self.hands, self.names, self.on_page = hands, names, on_page or {}
+        self.title = title
+        self.draw = draw
+        self.presets = presets or {}
+        self.hands = hands
+        self.names = names
+        self.on_page = on_page or {}
         with styled():
             self.figure = Figure(figsize=(9, height), dpi=DPI)
             self.update = draw(self.figure)
             self.scene = Scene(self.figure)
-        self.stage, self.edition, self.busy = Stage(), 0, False
+        self.stage = Stage()
+        self.edition = 0
+        self.busy = False
         self.stage.on_msg(self.answer)
         self.take(controls)
         # Any kind of widget will do as a control. Those that we can't draw, draw themselves.
@@ -115,7 +121,8 @@ class Explorer(widgets.VBox):
         """After a change on Python's side, the browser starts afresh."""
         if self.busy:
             return
-        self.edition, self.stops = self.edition + 1, {}
+        self.edition = self.edition + 1
+        self.stops = {}
         settings = [self.opening, self.values, *self.presets.values()]
         for name, control in self.controls.items():
             if stops := stops_of(control, [each[name] for each in settings if name in each]):
@@ -134,7 +141,8 @@ class Explorer(widgets.VBox):
         """The frame, and any error that is a bug. Jupyter would only log that."""
         try:
             with styled():
-                sentence, marks = self.update(**values), self.scene.marks()
+                sentence = self.update(**values)
+                marks = self.scene.marks()
         except Exception as error:
             frame = {"sentence": f"This setting can't be drawn. {error}"}
             bug = None if isinstance(error, LecturekitError) else error
@@ -190,7 +198,8 @@ class Explorer(widgets.VBox):
         """So that the browser has only to find the one nearest to the pointer."""
         order = list(stops)
         if isinstance(hand, Pick):
-            offered, every = stops[hand.control], self.stops[hand.control]
+            offered = stops[hand.control]
+            every = self.stops[hand.control]
             rows = None if offered is every else [every.place(value) for value in offered.values]
             return {"pick": order.index(hand.control), "rows": rows}
         found: dict[str, Any] = {"panel": hand.panel}

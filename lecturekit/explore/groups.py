@@ -23,7 +23,8 @@ def margins(means: Simulation, within: np.ndarray, m: int) -> list[np.ndarray]:
     groups are all that need be simulated.
     """
     G = means.y.shape[1]
-    n, between = G * m, np.sum(means.r**2, axis=1)
+    n = G * m
+    between = np.sum(means.r**2, axis=1)
     exact, plain, hc3 = (means.se(kind)[1].to_numpy() for kind in ["classical", "HC0", "HC3"])
     classical = exact * np.sqrt((between + within / m) / (n - 2) / (between / (G - 2)))
     hc1 = plain * np.sqrt(G / (G - 1) * (n - 1) / (n - 2))
@@ -65,8 +66,10 @@ def groups(seed: int = 0) -> Explorer:
         show_coverage = coverage_panel(cover, METHODS, 15, REPLICATIONS)
 
         def update(count: int, size: int, rho: float) -> str:
-            rng, x = np.random.default_rng([seed, 1]), normal_quantiles(count)
-            X, effect = np.column_stack([np.ones(count), x]), design_effect(np.array(size), rho)
+            rng = np.random.default_rng([seed, 1])
+            x = normal_quantiles(count)
+            X = np.column_stack([np.ones(count), x])
+            effect = design_effect(np.array(size), rho)
             means = simulate(X, sd=np.sqrt(effect / size), replications=REPLICATIONS, seed=seed)
             within = (1 - rho) * rng.chisquare(count * (size - 1), REPLICATIONS)
             slopes = np.abs(means.estimates[1].to_numpy())

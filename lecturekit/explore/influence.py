@@ -36,7 +36,8 @@ def influence(seed: int = 0) -> Explorer:
     """
     x = np.linspace(1, 9, 20)
     y = 2 + 0.5 * x + np.random.default_rng(seed).normal(0, 0.6, len(x))
-    without, ends = ols("y ~ x", {"x": x, "y": y}), np.array([0, 21])
+    without = ols("y ~ x", {"x": x, "y": y})
+    ends = np.array([0, 21])
 
     def draw(figure: Figure) -> Update:
         data, map_ = figure.subplots(1, 2)
@@ -50,13 +51,15 @@ def influence(seed: int = 0) -> Explorer:
         map_.set(xlim=(0, 0.8), ylim=(-4.8, 4.8))
         name_axes(map_, "leverage", RESIDUAL)
         heading(map_, "Influence", "Cook's distance: ½ on the dotted curves, 1 on the dashed")
-        fitted, show_others = line(data, color=INK), points(map_, len(x))
+        fitted = line(data, color=INK)
+        show_others = points(map_, len(x))
         here = marker(data, RED), marker(map_, RED)
 
         def update(across: float, up: float, triplets: bool) -> str:
             copies = 3 if triplets else 1
             fit = ols("y ~ x", {"x": np.r_[x, [across] * copies], "y": np.r_[y, [up] * copies]})
-            h, r = fit.qr.leverage, fit.standardized_residuals.to_numpy()
+            h = fit.qr.leverage
+            r = fit.standardized_residuals.to_numpy()
             fitted.set_data(ends, fit.beta[0] + fit.beta[1] * ends)
             show_others(h[: len(x)], r[: len(x)])
             here[0].set_data([across], [up])

@@ -28,16 +28,19 @@ class Recorder(RendererBase):
 
     def __init__(self, figure: Figure) -> None:
         super().__init__()
-        self.figure, self.ruler = figure, RendererAgg(1, 1, figure.dpi)
+        self.figure = figure
+        self.ruler = RendererAgg(1, 1, figure.dpi)
         self.scale = PER_INCH / figure.dpi
         self.to_marks = Affine2D().translate(0, -figure.bbox.height).scale(self.scale, -self.scale)
         self.marks: list[Mark] = []
         self.rows: dict[str, np.ndarray] = {}
-        self.group, self.current = "", None  # the kind of artist that is being drawn, and its gid
+        self.group = ""  # the kind of artist that is being drawn
+        self.current = None  # and its gid
         self.is_thinned = False
 
     def record(self, artists: list[Artist]) -> list[Mark]:
-        self.marks, self.is_thinned = [], False
+        self.marks = []
+        self.is_thinned = False
         # An artist tells its renderer nothing of itself but its gid.
         for artist, rows in ROWS.items():
             if artist.get_figure() is self.figure:
@@ -48,7 +51,8 @@ class Recorder(RendererBase):
         return self.marks
 
     def open_group(self, s: str, gid: Any = None) -> None:
-        self.group, self.current = s, gid
+        self.group = s
+        self.current = gid
 
     def draw_path(self, gc: Any, path: Path, transform: Any, rgbFace: Any = None) -> None:
         room: Any = tuple(self.figure.bbox.padded(20).extents)  # a line may run off to infinity
@@ -123,10 +127,12 @@ class Recorder(RendererBase):
         xy: np.ndarray,
         sizes: Any = None,
     ) -> None:
-        xy, rows = self.to_marks.transform(xy), self.rows.get(self.current or "")
+        xy = self.to_marks.transform(xy)
+        rows = self.rows.get(self.current or "")
         shown = np.flatnonzero((np.abs(xy) < 30_000).all(axis=1))  # which NaN is not
         if len(shown) > MOST_POINTS:
-            shown, self.is_thinned = shown[thinned(xy[shown])], True
+            shown = shown[thinned(xy[shown])]
+            self.is_thinned = True
         if not len(shown):
             return
         mark = {"points": whole(xy[shown])} | self.pen(gc, face)
@@ -148,7 +154,8 @@ class Recorder(RendererBase):
         starts = np.flatnonzero(codes == Path.MOVETO)
         for close in np.flatnonzero(codes == Path.CLOSEPOLY):
             xy[close] = xy[starts[starts < close][-1]]
-        flat, ends = whole(xy), [*starts[1:], len(xy)]
+        flat = whole(xy)
+        ends = [*starts[1:], len(xy)]
         return [flat[2 * a : 2 * b] for a, b in zip(starts, ends, strict=False) if b - a > 1]
 
     def pen(self, gc: GraphicsContextBase, face: Any) -> Mark:
@@ -194,7 +201,8 @@ def colour(gc: GraphicsContextBase, rgba: Any) -> str:
 
 def thinned(xy: np.ndarray) -> np.ndarray:
     """An even share of a crowd, and every point that stands apart from it."""
-    corner, size = xy.min(axis=0), 40
+    corner = xy.min(axis=0)
+    size = 40
     across, down = ((xy - corner) // size).astype(int).T
     cell = across * (down.max() + 1) + down
     keep = np.bincount(cell)[cell] <= 2

@@ -31,8 +31,10 @@ def median_mean(seed: int = 0) -> Explorer:
     >>> lk.explore.median_mean()
     <Explorer: the median and the mean of a lognormal response>
     """
-    x, grid = np.linspace(0, 10, 250), np.linspace(0.005, 4.5, 300)
-    median, z = np.exp(1 + 0.15 * x), np.random.default_rng(seed).standard_normal(len(x))
+    x = np.linspace(0, 10, 250)
+    grid = np.linspace(0.005, 4.5, 300)
+    median = np.exp(1 + 0.15 * x)
+    z = np.random.default_rng(seed).standard_normal(len(x))
 
     def draw(figure: Figure) -> Update:
         data, law = figure.subplots(1, 2)
@@ -47,7 +49,8 @@ def median_mean(seed: int = 0) -> Explorer:
         law.set(xlim=(0, 4.5), ylim=(0, 2.1))
         name_axes(law, "y ÷ its median", "density")
         heading(law, "The law of y at any one x")
-        density, ratio_line = line(law, color=INK), line(law, "--", color=GREEN)
+        density = line(law, color=INK)
+        ratio_line = line(law, "--", color=GREEN)
         show_data = points(data, len(x))
 
         def update(sigma: float) -> str:

@@ -32,7 +32,8 @@ def marker(ax: Axes, colour: str = RED) -> Line2D:
 
 def padded(values: Any, share: float = 0.06) -> tuple[float, float]:
     """Limits for an axis that holds these values."""
-    low, high = np.nanmin(values), np.nanmax(values)
+    low = np.nanmin(values)
+    high = np.nanmax(values)
     margin = share * (high - low) or 1
     return low - margin, high + margin
 
@@ -52,11 +53,13 @@ def points(ax: Axes, n: int, colour: str = BLUE, shape: str = "o") -> Show:
     def show(x: np.ndarray, y: np.ndarray, rows: np.ndarray | None = None) -> None:
         """`rows` says which row each point stands for, unless they are all there and in order."""
         rows = np.arange(len(x)) if rows is None else rows
-        x_in, y_in = np.clip(x, *ax.get_xlim()), np.clip(y, *ax.get_ylim())
+        x_in = np.clip(x, *ax.get_xlim())
+        y_in = np.clip(y, *ax.get_ylim())
         off = ((x_in != x) | (y_in != y)) & ~np.isnan(x_in + y_in)
         inside.set_data(x[~off], y[~off])
         outside.set_data(x_in[off], y_in[off])
-        ROWS[inside], ROWS[outside] = rows[~off], rows[off]
+        ROWS[inside] = rows[~off]
+        ROWS[outside] = rows[off]
 
     return show
 
@@ -72,7 +75,8 @@ def qq_panel(ax: Axes, n: int, reach: float = 4) -> Show:
     qq_guides(ax, n)
     ax.set(xlim=padded(normal_quantiles(n)), ylim=(-reach, reach))
     heading(ax, "Normal Q–Q")
-    show, quantiles = points(ax, n), cache(normal_quantiles)
+    show = points(ax, n)
+    quantiles = cache(normal_quantiles)
 
     def show_sorted(r: np.ndarray) -> None:
         rows = np.argsort(r)[: np.isfinite(r).sum()]
@@ -108,7 +112,8 @@ def bars(ax: Axes, labels: list[str], limits: tuple[float, float], promise: floa
     ax.set(xlim=limits, ylim=(heights[-1] - 0.6, 0.6))
     ax.set_yticks(heights, labels)
     ax.axvline(promise, color=GREY, linewidth=1, linestyle="--")
-    stems, ends = line(ax, color=RED, linewidth=3, solid_capstyle="butt"), marker(ax)
+    stems = line(ax, color=RED, linewidth=3, solid_capstyle="butt")
+    ends = marker(ax)
 
     def show(shares: Any) -> None:
         at = np.clip(100 * np.asarray(shares), *limits)

@@ -43,7 +43,9 @@ class Picker(widgets.HBox):
     def read(self) -> tuple[pd.DataFrame, str]:
         """The table, and the code that reads it."""
         options = keywords(self.options.value)
-        data, name, remark = read_table(self.source, **options), self.source, ""
+        data = read_table(self.source, **options)
+        name = self.source
+        remark = ""
         if not isinstance(name, str):
             name, remark = saved(Path(name["name"]), bytes(name["content"]))
         arguments = [repr(name), *(f"{key}={value!r}" for key, value in options.items())]

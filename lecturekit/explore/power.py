@@ -39,7 +39,8 @@ def power(fit: Fit) -> Explorer:
     <Explorer: the power α of wind_speed>
     """
     name, x = positive_column(fit, straight_line(fit)[0])
-    y, y_words = fit.design.y, response_words(fit)
+    y = fit.design.y
+    y_words = response_words(fit)
     grid = np.linspace(0.9 * x.min(), x.max() + np.ptp(x), 150)
 
     def columns(at: np.ndarray, alpha: float) -> np.ndarray:
@@ -62,7 +63,8 @@ def power(fit: Fit) -> Explorer:
         data.set(xlim=(padded(grid)[0], grid[-1]), ylim=padded(np.r_[y, y + 0.8 * rise]))
         name_axes(data, words(fit, name), y_words)
         heading(data, "Data and fit", "shaded: beyond the data")
-        fitted, limit = line(data, color=RED), line(data, "--", color=GREEN, linewidth=1.3)
+        fitted = line(data, color=RED)
+        limit = line(data, "--", color=GREEN, linewidth=1.3)
         reach = 1.3 * fit.residuals.abs().max()
         residual_axes(scatter, x, words(fit, name), "Residuals", reach)
         scatter.set_ylabel("residual")

@@ -47,7 +47,8 @@ class Recipe:
     unit: str  # the column of groups or of times; empty for none
 
     def fit(self, data: pd.DataFrame) -> Fit:
-        (function, options), sandwich = self.fitting(), self.sandwich()
+        function, options = self.fitting()
+        sandwich = self.sandwich()
         fit = function(self.formula(), data, **options)
         return fit.robust(**sandwich) if sandwich else fit
 
@@ -73,7 +74,8 @@ class Recipe:
 
     def call(self) -> str:
         """Names go in through repr, so that whatever they hold stays inside its quotes."""
-        (function, options), sandwich = self.fitting(), self.sandwich()
+        function, options = self.fitting()
+        sandwich = self.sandwich()
         call = f"lk.{function.__name__}({self.formula()!r}, data{keywords(options)})"
         if sandwich:
             call += f".robust({sandwich.pop('kind')!r}{keywords(sandwich)})"

@@ -15,7 +15,8 @@ from .frame import Explorer, Update
 from .panels import fixed_points, line, padded, straight_line
 
 COUNTS = [1, 2, 5, 20, 50, 200, 500, 2000]
-FAN, ENOUGH = 50, 200  # lines to draw at most, and resamples for an interval at least
+FAN = 50  # lines to draw, at most
+ENOUGH = 200  # resamples for an interval
 
 
 def by_residuals(fit: Fit, seed: int) -> np.ndarray:
@@ -55,7 +56,8 @@ def resamples(fit: Fit, seed: int = 0) -> Explorer:
     fit = fit.robust("classical")
     by_rows = bootstrap(fit, seed=seed, resamples=COUNTS[-1]).draws.to_numpy()
     draws = {"rows": by_rows, "residuals": by_residuals(fit, seed)}
-    classical, hc0 = fit.se.iloc[1], fit.robust("HC0").se.iloc[1]
+    classical = fit.se.iloc[1]
+    hc0 = fit.robust("HC0").se.iloc[1]
     edges = fit.beta[1] + 4 * np.nanmax([classical, hc0]) * np.linspace(-1, 1, 33)
     ends = np.array([x.min(), x.max(), np.nan])
     tail = special.ndtr(-widened_multiplier(0.95, fit.n))

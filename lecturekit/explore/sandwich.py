@@ -50,10 +50,8 @@ def sandwich(seed: int = 2) -> Explorer:
         data.set(xlim=(0, 4.2), ylim=(-4, 20))
         name_axes(data, "x", "y")
         heading(data, "One data set", "grey: the true line")
-        show_data, show_coverage = (
-            points(data, 100),
-            coverage_panel(cover, list(KINDS), 45, REPLICATIONS),
-        )
+        show_data = points(data, 100)
+        show_coverage = coverage_panel(cover, list(KINDS), 45, REPLICATIONS)
 
         def update(k: float, n: int) -> str:
             x, y, coverage = run(k, n)

@@ -19,7 +19,8 @@ class Scene:
     """Artists made with animated=True move, and are drawn over the rest."""
 
     def __init__(self, figure: Figure) -> None:
-        self.figure, self.recorder = figure, Recorder(figure)
+        self.figure = figure
+        self.recorder = Recorder(figure)
         figure.patch.set_visible(False)  # the page shows through, whatever its theme
         for ax in figure.axes:
             ax.patch.set_visible(False)

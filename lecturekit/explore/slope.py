@@ -36,8 +36,10 @@ def slope(fit: Fit) -> Explorer:
     <Explorer: the slope of a line>
     """
     name, x, y = straight_line(fit)
-    w, best = fit.weights.to_numpy(), fit.beta[1]
-    x_bar, y_bar = np.average(x, weights=w), np.average(y, weights=w)
+    w = fit.weights.to_numpy()
+    best = fit.beta[1]
+    x_bar = np.average(x, weights=w)
+    y_bar = np.average(y, weights=w)
     step = 10.0 ** np.floor(np.log10(y.std() / x.std()) - 1)
     reach = np.round(1.3 * y.std() / x.std() / step)  # in steps; always enough to include zero
     slopes = step * (np.round(best / step) + np.arange(-reach, reach + 1))
@@ -51,7 +53,8 @@ def slope(fit: Fit) -> Explorer:
         data.set(xlim=padded(x), ylim=padded(y, 0.2))
         name_axes(data, words(fit, name), response_words(fit))
         heading(data, "A line and its residuals")
-        gaps, fitted = line(data, color=GREY, linewidth=0.9), line(data, color=RED)
+        gaps = line(data, color=GREY, linewidth=0.9)
+        fitted = line(data, color=RED)
         totals = [w @ (y - at(b)) ** 2 for b in slopes]
         curve.plot(slopes, totals, color=INK)
         curve.set(xlim=padded(slopes), ylim=(0, 1.05 * max(totals)))

@@ -61,7 +61,8 @@ def stabilize(seed: int = 0) -> Explorer:
     >>> lk.explore.stabilize()
     <Explorer: variance-stabilizing transformations>
     """
-    rng, mu = np.random.default_rng(seed), np.linspace(10, 95, 18)
+    rng = np.random.default_rng(seed)
+    mu = np.linspace(10, 95, 18)
     means = np.tile(mu, (2000, 1))
     # A count of zero has no log. It is very rare at these means, and counts as ½.
     samples = {name: np.maximum(law(rng, means), 0.5) for name, (_, law) in FAMILIES.items()}
@@ -80,7 +81,8 @@ def stabilize(seed: int = 0) -> Explorer:
         curve.minorticks_off()
         name_axes(curve, "mean of y", "variance ÷ typical variance")
         heading(curve, "Their variance", "dots: 2,000 draws each; line: the delta method")
-        theory, show_variances = line(curve, color=RED), points(curve, len(mu), BLUE)
+        theory = line(curve, color=RED)
+        show_variances = points(curve, len(mu), BLUE)
 
         def update(family: str, transformation: str) -> str:
             if transformation == ARCSINE and family != BINOMIAL:
@@ -88,9 +90,11 @@ def stabilize(seed: int = 0) -> Explorer:
                     "The arcsine is for counts out of a fixed number of trials, and this family "
                     "has no such ceiling. Choose the binomial, or another transformation."
                 )
-            (g, slope), v = TRANSFORMATIONS[transformation], FAMILIES[family][0]
+            g, slope = TRANSFORMATIONS[transformation]
+            v = FAMILIES[family][0]
             z = g(samples[family])
-            simulated, delta = z.var(axis=0, ddof=1), slope(mu) ** 2 * v(mu)
+            simulated = z.var(axis=0, ddof=1)
+            delta = slope(mu) ** 2 * v(mu)
             show_cloud(x, ((z[:40] - z.mean(axis=0)) / np.sqrt(simulated.mean())).ravel())
             typical = np.exp(np.log(delta).mean())
             show_variances(mu, simulated / typical, len(x) + np.arange(len(mu)))

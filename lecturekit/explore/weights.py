@@ -42,7 +42,8 @@ def weights(fit: Fit, by: str | None = None) -> Explorer:
     <Explorer: weights usage^(−k) for demand ~ usage>
     """
     by, x = positive_column(fit, by)
-    design, order = fit.design, np.argsort(x, kind="stable")
+    design = fit.design
+    order = np.argsort(x, kind="stable")
     uses = [by in (name for v in term for name in v.columns) for term in design.formula.terms]
     terms = list(dict.fromkeys(design.terms))
     term = terms[uses.index(True)] if any(uses) else terms[-1]
@@ -56,7 +57,8 @@ def weights(fit: Fit, by: str | None = None) -> Explorer:
         row = np.eye(fit.p)[[j]]
         return wls, [np.sqrt(f.variance(row)[0]) if f else np.nan for f in (wls, robust)]
 
-    ols, ks = refit(np.ones(fit.n))[0], np.linspace(-1, 3, 41)
+    ols = refit(np.ones(fit.n))[0]
+    ks = np.linspace(-1, 3, 41)
     errors = np.array([refit(relative**-k)[1] for k in with_progress(ks, "Fitting", len(ks))])
     style = "-" if design.formula.predictors == [by] else "_"  # with more predictors, no curve
 
@@ -86,7 +88,8 @@ def weights(fit: Fit, by: str | None = None) -> Explorer:
         here = marker(se), marker(se, GREEN)
 
         def update(k: float, point: int, times: float) -> str:
-            w, i = relative**-k, order[point - 1]
+            w = relative**-k
+            i = order[point - 1]
             w[i] *= times
             wls, ses = refit(w)
             r = wls.standardized_residuals.to_numpy()

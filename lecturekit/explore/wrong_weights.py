@@ -35,7 +35,8 @@ def wrong_weights(seed: int = 0) -> Explorer:
     >>> lk.explore.wrong_weights()
     <Explorer: assumed against true weights>
     """
-    x, ks = np.geomspace(1, 10, 60), np.linspace(0, 4, 41)
+    x = np.geomspace(1, 10, 60)
+    ks = np.linspace(0, 4, 41)
     X = np.column_stack([np.ones(len(x)), x])
 
     def slope_variance(assumed: float, true: float) -> float:
@@ -48,11 +49,10 @@ def wrong_weights(seed: int = 0) -> Explorer:
         curve.set(xlim=(-0.1, 4.1), ylim=(0, 105))
         name_axes(curve, "assumed power", "efficiency (%)")
         heading(curve, "Precision of the slope", "dashed: the true power")
-        truth, efficiencies = line(curve, "--", color=GREY, linewidth=1), line(curve, color=INK)
-        here, show_coverage = (
-            marker(curve),
-            coverage_panel(cover, ["classical", "HC3"], 60, REPLICATIONS),
-        )
+        truth = line(curve, "--", color=GREY, linewidth=1)
+        efficiencies = line(curve, color=INK)
+        here = marker(curve)
+        show_coverage = coverage_panel(cover, ["classical", "HC3"], 60, REPLICATIONS)
 
         def update(true: float, assumed: float) -> str:
             best = slope_variance(true, true)
@@ -60,7 +60,8 @@ def wrong_weights(seed: int = 0) -> Explorer:
             efficiencies.set_data(ks, [100 * best / slope_variance(k, true) for k in ks])
             truth.set_data([true, true], [0, 105])
             here.set_data([assumed], [100 * efficiency])
-            sd, w = x ** (true / 2), x**-assumed
+            sd = x ** (true / 2)
+            w = x**-assumed
             sim = simulate(X, sd=sd, weights=w, replications=REPLICATIONS, seed=seed)
             coverage = [sim.coverage(kind)[1] for kind in ("classical", "HC3")]
             show_coverage(coverage)

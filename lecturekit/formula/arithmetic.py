@@ -135,9 +135,11 @@ class Rows:
 
     def compare(self, test: Callable[..., Any], left: ast.expr, right: ast.expr) -> Any:
         if test in (operator.eq, operator.ne, np.isin):
-            a, b = np.asarray(self.value(left)), np.asarray(self.value(right))
+            a = np.asarray(self.value(left))
+            b = np.asarray(self.value(right))
         else:
-            a, b = self.number(left), self.number(right)
+            a = self.number(left)
+            b = self.number(right)
         if (a.dtype.kind in "OU") != (b.dtype.kind in "OU"):
             raise ValueError("it compares text with a number")
         if np.any(pd.isna(a)) or np.any(pd.isna(b)):  # NaN would count as False

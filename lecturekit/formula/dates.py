@@ -55,7 +55,8 @@ def readings(column: pd.Series) -> list[pd.Series]:
     """The dates by each spelling that suits every row."""
     text = column.astype(str).str.strip()
     text = text.str.replace(QUARTER, first_month, regex=True)
-    first, found = text.iloc[0], []
+    first = text.iloc[0]
+    found = []
     with catch_warnings(action="ignore"):  # pandas would advise the option that we try next
         guesses = [guess_datetime_format(first, dayfirst) for dayfirst in (False, True)]
     if first[:4].isdigit():

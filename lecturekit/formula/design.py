@@ -112,7 +112,9 @@ def check_width(formula: Formula, values: dict, levels: dict, n: int) -> None:
 def assemble(
     formula: Formula, values: dict, levels: dict, n: int
 ) -> tuple[np.ndarray, list[str], list[str]]:
-    columns, names, terms = [], [], []
+    columns = []
+    names = []
+    terms = []
     for term in formula.terms:
         blocks = [
             dummies(v, values[v], levels[v], has_baseline(v, term, formula, levels))
@@ -146,7 +148,8 @@ def dummies(
     variable: Expression, value: Any, levels: list[Any], baseline: bool
 ) -> list[tuple[str, np.ndarray]]:
     if isinstance(value, pd.Categorical):
-        codes, found = value.codes, value.categories.tolist()
+        codes = value.codes
+        found = value.categories.tolist()
     else:
         codes, found = pd.factorize(value)
     position = {level: j for j, level in enumerate(levels)}

@@ -20,7 +20,8 @@ def boxcox(y: np.ndarray, power: float) -> np.ndarray:
 
 
 def relevel(x: Any, ref: Any) -> pd.Categorical:
-    levels, name = [spell(level) for level in factor(x).categories], spell(ref)
+    levels = [spell(level) for level in factor(x).categories]
+    name = spell(ref)
     if isinstance(ref, float) and ref in range(1, len(levels) + 1):  # to R, a position
         if name in levels and name != levels[int(ref) - 1]:
             raise ValueError(f"ref could be a level or a position; name a level, as in '{name}'")

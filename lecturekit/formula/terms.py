@@ -70,7 +70,8 @@ def read_formula(text: str, columns: tuple[str, ...]) -> Formula:
         )
     if RANDOM_EFFECT.search(text):
         raise LecturekitError(advice.GROUPS)
-    response, right = parse(text[: tildes[0].start()], columns), text[tildes[0].end() :]
+    response = parse(text[: tildes[0].start()], columns)
+    right = text[tildes[0].end() :]
 
     # formulaic expands the algebra of + - * : / ^, with each variable under a plain name.
     variables: dict[str, Expression] = {}
@@ -116,13 +117,15 @@ def split(right: str) -> Iterator[tuple[str, str]]:
         raise LecturekitError(f"The brackets in {right.strip()!r} don't pair up. Check each one.")
     i = 0
     while i < len(tokens):
-        end, variable = i, tokens[i].lastgroup == "name"
+        end = i
+        variable = tokens[i].lastgroup == "name"
         if variable and words[i + 1 : i + 2] == ["("]:
             end = depth.index(depth[i], i + 1)
         elif words[i] == "(":
             close = depth.index(depth[i] - 1, i)
             if any(words[j] in COMPARISONS and depth[j] == depth[i] for j in range(i, close)):
-                end, variable = close, True
+                end = close
+                variable = True
         piece = right[tokens[i].start() : tokens[end].end()]
         yield ("variable", piece) if variable else ("sign", piece.replace("−", "-"))
         i = end + 1

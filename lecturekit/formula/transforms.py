@@ -70,7 +70,8 @@ class Scale:
             for step in self.steps:
                 ends = step.undo(np.clip([a, b], step.low, step.high))
                 ends = np.where((b < step.low) | (a > step.high), np.nan, ends)
-                a, b = ends.min(axis=0), ends.max(axis=0)  # a step may reverse the order
+                a = ends.min(axis=0)  # a step may reverse the order
+                b = ends.max(axis=0)
         return a, b
 
 
@@ -88,7 +89,8 @@ UNDO = {
 
 def scale_of(design: Design) -> Scale:
     rows = Rows(design.data, design.memory)
-    node, steps = design.formula.response.tree, []
+    node = design.formula.response.tree
+    steps = []
     with np.errstate(all="ignore"):
         while peeled := peel(node, rows):
             node, more = peeled

@@ -237,7 +237,8 @@ def one_by_one(
     resamples: int,
     width: int,
 ) -> Draws:
-    betas, values = np.full((resamples, fit.p), np.nan), np.full((resamples, width), np.nan)
+    betas = np.full((resamples, fit.p), np.nan)
+    values = np.full((resamples, width), np.nan)
     rng = np.random.default_rng(seed)
     refusals = []
     for k in with_progress(range(resamples), "Resampling", resamples):
@@ -259,7 +260,8 @@ def one_by_one(
                 f"The statistic gives {width} numbers for the data, and {len(value)} for a "
                 "resample. It must give the same quantities each time."
             )
-        betas[k], values[k] = again.beta, value
+        betas[k] = again.beta
+        values[k] = value
     return betas, values
 
 

@@ -148,7 +148,8 @@ def boxcox(fit: Fit, shift: float = 0.0, level: float = 0.95) -> Profile:
     check_independent(fit, "Box–Cox")
     check_level(level)
     check_between("shift", shift, -np.inf, np.inf, "1")
-    name, scale = fit.design.formula.response.text, fit.scale
+    name = fit.design.formula.response.text
+    scale = fit.scale
     if scale.bends:
         raise LecturekitError(
             f"Box–Cox chooses the transformation, and {name} is transformed already. "

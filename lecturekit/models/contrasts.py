@@ -18,7 +18,8 @@ def restrictions(
 
     A factor's baseline has no coefficient of its own, so it stands for zero.
     """
-    found, stand_ins = [], dict.fromkeys(baselines, "0")
+    found = []
+    stand_ins = dict.fromkeys(baselines, "0")
     for j, name in enumerate(names):
         backwards = ":".join(reversed(name.split(":")))  # b:a is the same as a:b
         stand_ins[backwards] = stand_ins[name] = f"b_{j}_"
@@ -44,7 +45,8 @@ def with_stand_ins(text: str, stand_ins: dict[str, str]) -> str:
 
 def linear_form(difference: str, text: str, names: list[str]) -> np.ndarray:
     """Its constant, and then its multiple of each coefficient, from its value at chosen β."""
-    p, stand_ins = len(names), [f"b_{j}_" for j in range(len(names))]
+    p = len(names)
+    stand_ins = [f"b_{j}_" for j in range(len(names))]
     left_over = re.sub(r"b_\d+_|(?<![\w.])[\d.]+(e[-+]?\d+)?", "", difference)
     stray = re.search(r"[^\W\d]([\w.:]|\[.*?\]|\(.*?\))*", left_over)
     if stray and stray[0] not in names:
@@ -55,7 +57,8 @@ def linear_form(difference: str, text: str, names: list[str]) -> np.ndarray:
     try:
         check_table(betas, parse(difference).columns)
         values = Rows(betas, {}).numbers(parse(difference))
-        constant, multiples = values[0], values[1:-1] - values[0]
+        constant = values[0]
+        multiples = values[1:-1] - values[0]
         gap = abs(constant + multiples @ trial - values[-1])
         if multiples.any() and gap < 1e-9 * np.abs(values).max():
             return np.array([constant, *multiples])

@@ -27,7 +27,8 @@ class Autoregression(Whitening):
     method = "GLS"
 
     def __call__(self, a: np.ndarray) -> np.ndarray:
-        white, rows = np.empty_like(a, dtype=float), self.timeline.in_order
+        white = np.empty_like(a, dtype=float)
+        rows = self.timeline.in_order
         white[rows] = autoregressive.whiten_autoregression(a[rows], self.alpha, self.timeline.steps)
         return white
 
@@ -35,7 +36,8 @@ class Autoregression(Whitening):
         return replace(self, timeline=self.timeline.of_rows(rows))
 
     def estimated(self, X: np.ndarray, y: np.ndarray) -> "Autoregression":
-        order, steps = self.order, self.timeline.steps
+        order = self.order
+        steps = self.timeline.steps
         if order > 1 and self.timeline.skipped:
             raise LecturekitError(
                 f"The series has gaps ({self.timeline.skipped} missing in {self.timeline.name}), "
@@ -113,7 +115,8 @@ class RandomIntercept(Whitening):
         return replace(self, groups=self.groups.of_rows(rows))
 
     def estimated(self, X: np.ndarray, y: np.ndarray) -> Whitening:
-        name, codes = self.groups.name, self.groups.codes
+        name = self.groups.name
+        codes = self.groups.codes
         qr, Xy = orthonormal(X, y)
         # REML's information on the two variances shows whether the rows can tell them apart.
         _, information = random_intercept.sensitivities(qr, codes, 0.0)

@@ -117,7 +117,8 @@ class Clustered(Sandwich):
 
     @property
     def notes(self) -> list[str]:
-        count, name = self.groups.count, self.groups.name
+        count = self.groups.count
+        name = self.groups.name
         return [f"{count} clusters of {name}. The df count those that each estimate rests on."]
 
     def of_rows(self, rows: np.ndarray) -> Covariance:
@@ -213,7 +214,8 @@ class Prewhitened(NeweyWest):
 
     def meat(self, qr: QR, r: np.ndarray) -> np.ndarray:
         rows = self.timeline.in_order
-        in_order, times = QR(qr.Q[rows], qr.R), self.timeline.times[rows]
+        in_order = QR(qr.Q[rows], qr.R)
+        times = self.timeline.times[rows]
         return serial.prewhitened_meat(in_order, r[rows], times, self.lags, self.rho)
 
     def freedom(self, qr: QR) -> Freedom:

@@ -19,7 +19,8 @@ def numeric_predictors(fit: Fit) -> list[str]:
     """The columns that enter the model as numbers and not as factors."""
     numeric = [v for v in fit.design.formula.variables if v not in fit.design.levels]
     names = dict.fromkeys(name for variable in numeric for name in variable.columns)
-    data, times = fit.design.data, origins(fit.design.memory)
+    data = fit.design.data
+    times = origins(fit.design.memory)
     return [name for name in names if name in times or pd.api.types.is_numeric_dtype(data[name])]
 
 
@@ -47,7 +48,8 @@ def column_sources(fit: Fit) -> list[set[str]]:
 
 def values_of(fit: Fit, name: str) -> np.ndarray | pd.Categorical:
     """A predictor as numbers, with dates in days; or as a factor, if it is only used as one."""
-    data, memory = fit.design.data, dict(fit.design.memory)
+    data = fit.design.data
+    memory = dict(fit.design.memory)
     if name in origins(memory):
         return Rows(data, memory).numbers(parse(f"time({quote(name)})"))
     column = data[name]
@@ -62,7 +64,9 @@ def values_of(fit: Fit, name: str) -> np.ndarray | pd.Categorical:
 
 def averaged_rows(fit: Fit, settings: dict[str, Any]) -> np.ndarray:
     """For each setting of these predictors, the mean row of X if every row had that setting."""
-    design, names, sources = fit.design, set(settings), column_sources(fit)
+    design = fit.design
+    names = set(settings)
+    sources = column_sources(fit)
     is_set = np.array([bool(source & names) for source in sources])
     is_shared = any(source & names and source - names for source in sources)
     others = np.arange(fit.n if is_shared else 1)
@@ -83,7 +87,8 @@ def component(fit: Fit, name: str) -> np.ndarray:
 
     Its share of an interaction is averaged over the other predictors.
     """
-    sources, x = column_sources(fit), values_of(fit, name)
+    sources = column_sources(fit)
+    x = values_of(fit, name)
     own = np.array([source == {name} for source in sources])
     shared = np.array([name in source for source in sources]) & ~own
     part = fit.design.X[:, own] @ fit.beta[own]

@@ -279,7 +279,8 @@ class Estimates:
 
     def f_along(self, U: np.ndarray, null: np.ndarray | float = 0) -> float:
         """Wald's F that the effects Qᵀy are `null` along U's orthonormal rows. NaN if unknown."""
-        b, V = U @ self.qr.R @ self.beta - null, sandwich.sandwich(U, self.meat)
+        b = U @ self.qr.R @ self.beta - null
+        V = sandwich.sandwich(U, self.meat)
         if b.size == 0 or np.linalg.eigvalsh(V)[0] <= 1e-14 * np.trace(self.meat):
             return np.nan
         too_many = self.errors.groups and len(b) >= self.errors.groups.count

@@ -91,7 +91,8 @@ def wald(fit: Fit, terms: str | Sequence[str], level: float = 0.95) -> Result:
         raise LecturekitError("Name at least one term to test: lk.wald(fit, 'x').")
     check_level(level)
     As, cs = zip(*(hypothesis(fit, str(text)) for text in wanted), strict=True)
-    A, c = np.vstack(As), np.concatenate(cs)
+    A = np.vstack(As)
+    c = np.concatenate(cs)
     U, null = orthonormal_form(A @ fit.qr.R_inverse, c)
     result = f_test(f"Wald test of {listing(wanted)}", fit, U, null)
     if len(U) > 1:
@@ -180,7 +181,8 @@ def anova(small: Fit, large: Fit | None = None, *larger: Fit) -> Any:
     if larger:
         return fit_by_fit(fits)
     if not large.errors.is_sandwich and not large.whiten.correlation:
-        q, df = large.p - small.p, large.df_residual
+        q = large.p - small.p
+        df = large.df_residual
         F = f_statistic(small.deviance, large.deviance, q, df)
         return f_result("Nested models", large, F, q, 1, df)
     # Sums of squares know nothing of a sandwich, and two REML fits whiten differently.
@@ -205,7 +207,8 @@ def term_by_term(fit: Fit) -> Table:
 
 def fit_by_fit(fits: list[Fit]) -> Table:
     """Each fit against the one before, along the effects of the largest that it adds."""
-    largest, added = fits[-1], {}
+    largest = fits[-1]
+    added = {}
     for small, large in pairwise(fits):
         before, after = (largest.qr.Q.T @ basis_as_in(largest, fit) for fit in (small, large))
         added[large.formula] = linalg.qr(after.T @ before)[0][:, small.p :].T @ after.T
@@ -214,10 +217,13 @@ def fit_by_fit(fits: list[Fit]) -> Table:
 
 
 def anova_table(fit: Fit, directions: dict[str, np.ndarray], note: str) -> Table:
-    effects, lines = fit.qr.R @ fit.beta, {}
+    effects = fit.qr.R @ fit.beta
+    lines = {}
     for name, U in directions.items():
-        q, ss = len(U), np.sum((U @ effects) ** 2)
-        F, (factor, df) = fit.f_along(U), fit.law_along(U)
+        q = len(U)
+        ss = np.sum((U @ effects) ** 2)
+        F = fit.f_along(U)
+        factor, df = fit.law_along(U)
         lines[name] = [q, ss, ss / q, F, special.fdtrc(q, df, factor * F)]
     lines["Residuals"] = [fit.df_residual, fit.deviance, fit.sigma**2, np.nan, np.nan]
     columns = ["df", "sum_of_squares", "mean_square", "F", "p_value"]
@@ -284,7 +290,8 @@ def lack_of_fit(fit: Fit) -> Result:
     """
     check_least_squares(fit, "The lack-of-fit test")
     check_testable(fit)
-    data, predictors = fit.design.data, fit.design.formula.predictors
+    data = fit.design.data
+    predictors = fit.design.formula.predictors
     if fit.method == "GLS" or fit.errors.allows_correlation:
         raise LecturekitError(
             "With correlated errors, fit a mean for each setting ('y ~ factor(x)') by lk.gls, "
@@ -350,7 +357,8 @@ def breusch_pagan(fit: Fit) -> Result:
     predictors = independent_columns(fit.design.X)  # whether X has a constant, implies one or not
     if not predictors.size:
         raise LecturekitError("The model has no predictor for the variance to follow. Add one.")
-    statistic, df = breusch_pagan_statistic(predictors, fit.r), predictors.shape[1]
+    statistic = breusch_pagan_statistic(predictors, fit.r)
+    df = predictors.shape[1]
     return Result("Breusch–Pagan", statistic, df, float(special.chdtrc(df, statistic)))
 
 

@@ -114,7 +114,8 @@ class Sample:
 
         An array may be sized to the table or to the rows used.
         """
-        used, kept = self.used, self.kept
+        used = self.used
+        kept = self.kept
         if isinstance(given, str):
             if given in used.index.names and given not in used:
                 return pd.Series(used.index.get_level_values(given), used.index, name=given)

@@ -65,7 +65,8 @@ def predict(
 
     name = fit.design.formula.response.text
     if inverse:
-        found, name = transformed_back(found, fit, inverse, sd, mean, notes), inverse.name
+        found = transformed_back(found, fit, inverse, sd, mean, notes)
+        name = inverse.name
     if not keep.all():
         notes.append(
             f"Missing in {rows(new.index[~keep])}: a predictor or the weight has no value."
@@ -82,7 +83,8 @@ def transformed_back(
     notes: list[str],
 ) -> pd.DataFrame:
     """The predictions on the response's own scale. What needs saying is added to `notes`."""
-    response, eta = fit.design.formula.response.text, found["mean"].to_numpy()
+    response = fit.design.formula.response.text
+    eta = found["mean"].to_numpy()
     if "lost" in inverse.bends:
         raise LecturekitError(
             f"{response} can't be undone over the range of {inverse.name} in these data. "
@@ -174,7 +176,8 @@ def error_sd(
 
 def check_rows_of(weights: pd.Series, new: pd.DataFrame, fit: Estimates) -> None:
     """The data's weights go by label, and a new row may have a label of the data by chance."""
-    data, predictors = fit.design.data, fit.design.formula.predictors
+    data = fit.design.data
+    predictors = fit.design.formula.predictors
     own = weights.reindex(data.index) if weights.index.is_unique else weights
     are_the_fits = len(own) == fit.n and np.allclose(as_floats(own, "weights"), fit.weights, atol=0)
     if new is data or (len(weights) == len(new) and not are_the_fits):

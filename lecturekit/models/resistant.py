@@ -116,7 +116,8 @@ def resistant(formula: str, data: pd.DataFrame, seed: int = 0) -> Fit:
 
 def fit_resistant(spec: Specification, seed: int, tries: int) -> ResistantFit:
     design = spec.design
-    X, y = design.X, design.y
+    X = design.X
+    y = design.y
     if X.shape[1] > MOST_COEFFICIENTS:
         raise LecturekitError(
             f"The model has {X.shape[1]} coefficients, and a resistant fit can search among "

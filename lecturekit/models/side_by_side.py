@@ -40,7 +40,8 @@ class RegressionTable:
 
     def to_html(self) -> str:
         def part(tag: str, lines: list[Line], cell: str) -> str:
-            style, html = "padding: 0.1em 0.8em; text-align:", ""
+            style = "padding: 0.1em 0.8em; text-align:"
+            html = ""
             for label, *cells in lines:
                 html += '<tr style="background: none">'
                 html += f'<th style="{style} left; font-weight: normal">{escape(label)}</th>'

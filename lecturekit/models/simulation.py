@@ -53,7 +53,8 @@ class Simulation:
         """The share of replications whose t interval holds the true coefficient."""
         check_level(level)
         n, p = self.qr.Q.shape
-        se, truth = self.se(kind).to_numpy(), self.beta.to_numpy()
+        se = self.se(kind).to_numpy()
+        truth = self.beta.to_numpy()
         lower, upper = interval(self.estimates.to_numpy(), se**2, n - p, level)
         share = np.mean((lower <= truth) & (truth <= upper), axis=0)
         return pd.Series(np.where(np.isnan(se[0]), np.nan, share), self.beta.index, name="coverage")
@@ -125,10 +126,14 @@ def simulate(
     >>> bool(sim.coverage("classical")["usage"] < sim.coverage("HC3")["usage"])
     True
     """
-    own, sigma, kind = Whitening(), 1.0, "classical"
+    own = Whitening()
+    sigma = 1.0
+    kind = "classical"
     if isinstance(design, Fit):
         check_can_repeat(design)
-        own, sigma, kind = design.whiten, design.sigma, design.errors.kind
+        own = design.whiten
+        sigma = design.sigma
+        kind = design.errors.kind
         beta = design.coef if beta is None else beta
         design = design.X
     X = as_floats(design, "entries of the design")
@@ -138,7 +143,9 @@ def simulate(
             "coefficient: np.column_stack([np.ones(n), x])."
         )
     labels = pd.DataFrame(design if isinstance(design, pd.DataFrame) else X)
-    (n, p), index, names = X.shape, labels.index, labels.columns
+    n, p = X.shape
+    index = labels.index
+    names = labels.columns
     beta = np.zeros(p) if beta is None else one_each(beta, names, "beta", "column")
     sd = one_each(sigma * own.sd if sd is None else sd, index, "sd", "row")
     if (sd < 0).any():

@@ -33,7 +33,8 @@ class Specification:
         self, formula: str | None = None, gone: np.ndarray | None = None
     ) -> "Specification":
         """With another formula, or without the rows of the fit that `gone` marks."""
-        spec, model = self, self.design.formula
+        spec = self
+        model = self.design.formula
         if gone is not None and gone.any():
             kept = self.sample.kept.copy()
             kept[kept] = ~gone
@@ -70,7 +71,8 @@ class Specification:
     def _of_rows(self, rows: np.ndarray, sample: Sample) -> "Specification":
         if len(rows) < 2:
             raise LecturekitError(f"Only {len(rows)} rows would be left. Keep more of them.")
-        whiten, errors = self.whiten.of_rows(rows), self.errors.of_rows(rows)
+        whiten = self.whiten.of_rows(rows)
+        errors = self.errors.of_rows(rows)
         return replace(self, sample=sample, whiten=whiten, errors=errors)
 
 

@@ -94,7 +94,8 @@ def rows_named(sample: Sample, without: Any) -> np.ndarray:
 
 def naming(more: np.ndarray, fit: Fit) -> str:
     """The code for `without`, for these rows of the fit and any that were left out before."""
-    index, kept = fit.spec.sample.table.index, fit.spec.sample.kept
+    index = fit.spec.sample.table.index
+    kept = fit.spec.sample.kept
     gone = ~kept & (fit.spec.n_dropped > 0)
     gone[kept] = more
     labels = index[gone].tolist()
@@ -109,7 +110,8 @@ def with_dots_filled(fit: Fit, formula: str) -> str:
         return formula
     old = fit.design.formula
     new_left, new_right = (side.strip() for side in formula.split("~"))
-    left, right = spelt(old.response), " + ".join(old.spelt_terms()) or "1"
+    left = spelt(old.response)
+    right = " + ".join(old.spelt_terms()) or "1"
     if new_left not in ("", ".") and left != quote(old.response.text):
         left = f"({left})"
     words = [token[0] for token in TOKEN.finditer(new_right)]

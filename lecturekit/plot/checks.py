@@ -88,7 +88,8 @@ def residuals(
     ----------
     Lesson 2.
     """
-    r, across = standardized(fit), horizontal(fit, against)
+    r = standardized(fit)
+    across = horizontal(fit, against)
     with panel(ax) as (figure, ax):
         ax.axhline(0, color=GREY, linewidth=0.8)
         scatter(ax, fit, across.x, r, by)
@@ -132,7 +133,8 @@ def spread(
     ----------
     Lessons 2 and 5.
     """
-    size, across = np.abs(standardized(fit)), horizontal(fit, against)
+    size = np.abs(standardized(fit))
+    across = horizontal(fit, against)
     with panel(ax) as (figure, ax):
         scatter(ax, fit, across.x, size, by)
         across.draw_trend(ax, of_the_bulk(fit, size))
@@ -205,13 +207,15 @@ def influence(
     ----------
     Lesson 2.
     """
-    r, h = standardized(fit), fit.leverage.to_numpy()
+    r = standardized(fit)
+    h = fit.leverage.to_numpy()
     if fit.method == "MM":
         return outlier_map(fit, by, ax, title)
     with panel(ax) as (figure, ax):
         ax.axhline(0, color=GREY, linewidth=0.8)
         scatter(ax, fit, h, r, by)
-        right, top = min(1.12 * h[np.isfinite(r)].max(), 1), max(3, 1.1 * np.nanmax(np.abs(r)))
+        right = min(1.12 * h[np.isfinite(r)].max(), 1)
+        top = max(3, 1.1 * np.nanmax(np.abs(r)))
         ax.set(xlim=(0, right), ylim=(-top, top))
         ax.locator_params(axis="x", nbins=4)  # small leverages make long labels
         cook_contours(ax, fit.p, right)
@@ -225,7 +229,8 @@ def influence(
 
 def outlier_map(fit: Fit, by: str | None, ax: Axes | None, title: str | None) -> Figure | None:
     """A rejected row has no leverage left, so show how far its x is from the rows that count."""
-    r, distance = standardized(fit), np.sum((fit.design.X @ fit.qr.R_inverse) ** 2, axis=1)
+    r = standardized(fit)
+    distance = np.sum((fit.design.X @ fit.qr.R_inverse) ** 2, axis=1)
     with panel(ax) as (figure, ax):
         for edge in (-LENIENT, LENIENT):
             ax.axhline(edge, color=GREY, linestyle="--", linewidth=1)

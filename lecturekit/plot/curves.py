@@ -69,7 +69,8 @@ def fit(
     >>> figure = lk.plot.fit(model, interval="prediction")
     """
     check_fit(fit)
-    predictors, numeric = fit.design.formula.predictors, numeric_predictors(fit)
+    predictors = fit.design.formula.predictors
+    numeric = numeric_predictors(fit)
     others = [name for name in predictors if name not in numeric]
     if by is None and len(others) == 1 and fit.design.data[others[0]].nunique() <= 6:
         by = others[0]
@@ -83,7 +84,9 @@ def fit(
             "most one factor. For this model, use lk.plot.effect or fit.predict."
         )
     scale = fit.scale
-    y, y_hat, name = scale.original, scale.back(fit.fitted.to_numpy()), words(fit, scale.name)
+    y = scale.original
+    y_hat = scale.back(fit.fitted.to_numpy())
+    name = words(fit, scale.name)
     across = Horizontal(y_hat, f"fitted {name}") if against is None else horizontal(fit, against)
     x = across.x
     with panel(ax) as (figure, ax):
@@ -115,7 +118,8 @@ def span(x: np.ndarray, extend: float | None) -> tuple[float, float]:
 def curve(
     ax: Axes, x: np.ndarray, new: pd.DataFrame, fit: Fit, interval: str | None, colour: str
 ) -> None:
-    scale, predicted = fit.scale, fit.predict(new, interval)
+    scale = fit.scale
+    predicted = fit.predict(new, interval)
     ax.plot(x, scale.back(predicted["mean"].to_numpy()), color=colour)
     if interval:
         low, high = band(scale, predicted["lower"].to_numpy(), predicted["upper"].to_numpy())
@@ -125,5 +129,6 @@ def curve(
 def band(scale: Scale, lower: np.ndarray, upper: np.ndarray) -> np.ndarray:
     """An interval's ends on the original scale. An infinite one is put well out of sight."""
     y = scale.original
-    below, above = y.min() - 10 * np.ptp(y), y.max() + 10 * np.ptp(y)
+    below = y.min() - 10 * np.ptp(y)
+    above = y.max() + 10 * np.ptp(y)
     return np.nan_to_num(scale.back_interval(lower, upper), nan=np.nan, neginf=below, posinf=above)

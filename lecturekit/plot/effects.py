@@ -72,7 +72,9 @@ def effect(
     by = partner(fit, name) if by is None else predictor_named(fit, by)
     if by == name:
         raise LecturekitError(f"by= must be another predictor than {name}.")
-    curves, lines, unknown = settings(fit, by), {}, False
+    curves = settings(fit, by)
+    lines = {}
+    unknown = False
     is_factor = isinstance(x, pd.Categorical)
     across = Horizontal(x, words(fit, name), [*map(spell, x.categories)] if is_factor else [])
     with panel(ax) as (figure, ax):
@@ -82,10 +84,12 @@ def effect(
             A = averaged_rows(fit, {name: grid, **fixed})
             judged = A
             if np.isnan(fit.variance(A)).all():  # as with a dummy for each cluster
-                judged, unknown = A - fit.design.X.mean(axis=0), True
+                judged = A - fit.design.X.mean(axis=0)
+                unknown = True
             ends = interval(A @ fit.beta, fit.variance(judged), fit.df(judged), level)
             low, high = band(scale, *ends)
-            y, colour = scale.back(A @ fit.beta), COLOURS[k]
+            y = scale.back(A @ fit.beta)
+            colour = COLOURS[k]
             if is_factor:
                 at = np.arange(len(grid)) + 0.12 * (k - (len(curves) - 1) / 2)
                 ax.vlines(at, low, high, color=colour, linewidth=1.5)

@@ -55,12 +55,14 @@ def horizontal(fit: Fit, against: Any) -> Horizontal:
         known = column.notna().to_numpy()
         memory = {}  # so that its dates count from its own first day
         complete = Rows(column[known].to_frame(), memory)
-        expression, name = parse(quote(column.name)), str(column.name)
+        expression = parse(quote(column.name))
+        name = str(column.name)
     else:
         known, complete, expression = evaluated(fit, against, memory)
         name = str(against)
     words = fit.design.data.attrs.get("labels", {}).get(name, name)
-    x, values = np.full(fit.n, np.nan), complete.evaluate(expression)
+    x = np.full(fit.n, np.nan)
+    values = complete.evaluate(expression)
     if isinstance(values, pd.Categorical) or values.dtype == bool:
         return of_levels(factor(values), known, words)
     x[known] = complete.numbers(expression)
@@ -87,7 +89,8 @@ def beside(fit: Fit, values: Any) -> pd.Series:
 def trend(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """A smooth curve through the points, if there are enough of them."""
     known = np.isfinite(x + y)
-    x, y = x[known], y[known]
+    x = x[known]
+    y = y[known]
     if len(x) < 10 or len(np.unique(x)) < 5:
         return x[:0], y[:0]
     first, last = np.quantile(x, [0.02, 0.98])  # the very ends rest on too few points

@@ -49,7 +49,8 @@ def profile(
     """
     check_choice("form", form, ["loglik", "ss_res"])
     profile = profile if isinstance(profile, Profile) else boxcox(profile)
-    best, (low, high) = profile.lambda_hat, profile.interval
+    best = profile.lambda_hat
+    low, high = profile.interval
     if lambdas is None:
         reach = max((abs(end - best) for end in (low, high) if np.isfinite(end)), default=1)
         lambdas = np.clip(best + 3 * reach * np.linspace(-1, 1, 101), -profile.reach, profile.reach)

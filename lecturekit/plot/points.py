@@ -38,7 +38,8 @@ def response_words(fit: Fit) -> str:
 
 def evaluated(fit: Fit, name: object, memory: dict) -> tuple[np.ndarray, Rows, Expression]:
     """A column or an expression, and the rows of the fit that have a value for it."""
-    data, name = fit.design.data, str(name)
+    data = fit.design.data
+    name = str(name)
     text = quote(name) if name in list(data.columns) else name
     expression = parse(f"time({text})" if name in origins(memory) else text)
     known = complete_rows(check_table(data, expression.columns), expression.columns)
@@ -94,7 +95,8 @@ def groups(fit: Fit, by: str | None) -> list[tuple[str | None, np.ndarray, str, 
 
 def dots(n: int) -> dict[str, Any]:
     """Markers that shrink and fade as they multiply, so that a crowd keeps its shape."""
-    size, alpha = np.interp(np.log10(n), [1.5, 2.5, 5], [6, 4.5, 1.5]), 0.75 * min(1, 20 / n**0.35)
+    size = np.interp(np.log10(n), [1.5, 2.5, 5], [6, 4.5, 1.5])
+    alpha = 0.75 * min(1, 20 / n**0.35)
     return {"linestyle": "", "markersize": size, "alpha": alpha, "markeredgewidth": 0}
 
 
@@ -116,7 +118,8 @@ def label_extremes(ax: Axes, fit: Fit, x: np.ndarray, y: np.ndarray, excess: np.
     every = ax.transData.transform(np.c_[x, y]) * 72 / ax.figure.dpi  # in points
     room = Bbox(ax.bbox.get_points() * 72 / ax.figure.dpi).padded(6)
     room.x0 += 6  # across the vertical axis, a label would be read as a tick
-    taken, needs_word = [Bbox([every[i] - 2, every[i] + 2]) for i in chosen], True
+    taken = [Bbox([every[i] - 2, every[i] + 2]) for i in chosen]
+    needs_word = True
     while chosen:
         near = sharing_a_label(chosen, every, fit.design.data.index)
         chosen = [i for i in chosen if i not in near]

@@ -49,7 +49,8 @@ def autocorrelation(fit: Fit, order: Any = None, lags: int | None = None) -> Fig
         lags = max(1, min(int(10 * np.log10(fit.n)), fit.n // 4))
     if not isinstance(lags, Integral) or not 0 < lags < fit.n:
         raise LecturekitError(f"lags must be a whole number from 1 to {fit.n - 1}, not {lags!r}.")
-    times, chance = timeline.times, 2 / np.sqrt(fit.n)
+    times = timeline.times
+    chance = 2 / np.sqrt(fit.n)
     rho = autocorrelations(fit.r, times, int(lags))
     series = np.where(laid_out(np.ones(fit.n), times), laid_out(shown, times), np.nan)
 

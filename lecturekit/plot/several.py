@@ -1,6 +1,7 @@
 """A panel for each predictor, since a fault in one can hide among the fitted values."""
 
 from collections.abc import Callable, Sequence
+from math import ceil
 
 import numpy as np
 import pandas as pd
@@ -59,7 +60,9 @@ def added_variable(
     chosen = list(range(fit.design.formula.intercept, fit.p))
     if terms is not None:
         chosen = [j for term in listed(terms) for j in columns_of(fit, term)]
-    X, r, moves = fit.whiten(fit.design.X), fit.whiten(fit.residuals.to_numpy()), fit.dfbetas
+    X = fit.whiten(fit.design.X)
+    r = fit.whiten(fit.residuals.to_numpy())
+    moves = fit.dfbetas
     odd = surprise(fit.standardized_residuals.to_numpy())
 
     def draw(ax: Axes, j: int) -> None:
@@ -109,8 +112,10 @@ def partial_residuals(
     odd = surprise(standardized(fit))
 
     def draw(ax: Axes, name: str) -> None:
-        across, part = as_it_enters(fit, name), component(fit, name)
-        x, y = across.x, part + fit.residuals.to_numpy()
+        across = as_it_enters(fit, name)
+        part = component(fit, name)
+        x = across.x
+        y = part + fit.residuals.to_numpy()
         scatter(ax, fit, x, y, by)
         if across.levels:
             means = pd.Series(part).groupby(x.round()).mean()

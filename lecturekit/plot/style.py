@@ -15,8 +15,13 @@ from PIL import Image
 from ..stills import FOR_SLIDES
 
 # Okabe and Ito's colours, which readers with the common kinds of colour blindness tell apart.
-BLUE, RED, GREEN, PURPLE, ORANGE = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00"
-INK, GREY = "#222222", "#707070"
+BLUE = "#0072B2"
+RED = "#D55E00"
+GREEN = "#009E73"
+PURPLE = "#CC79A7"
+ORANGE = "#E69F00"
+INK = "#222222"
+GREY = "#707070"
 COLOURS = [BLUE, RED, GREEN, PURPLE, ORANGE, GREY]
 MARKERS = "o^sDvP"  # so that colour is never the only cue
 ON_SLIDES = bool(os.environ.get(FOR_SLIDES))
@@ -83,7 +88,8 @@ class CourseFigure(Figure):
 
 def png_of(figure: Figure) -> bytes:
     """256 colours look the same as any more, and make a saved lesson a third of the size."""
-    drawn, png = BytesIO(), BytesIO()
+    drawn = BytesIO()
+    png = BytesIO()
     figure.savefig(drawn, format="png", dpi=DPI)
     Image.open(drawn).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(png, "png")
     return png.getvalue()
@@ -108,7 +114,8 @@ def panels(rows: int = 1, columns: int = 1, **options: Any) -> tuple[Figure, Any
         size = (9, 1.4 + 2 * rows - (0.4 if columns > 2 else 0))
     width, height = options.pop("figsize", size)
     if ON_SLIDES and rows <= 2:  # which are wide and low. Or the words would have to shrink.
-        width, height = max(width, 7.2), min(height, 4.15 if rows == 2 else 3.2)
+        width = max(width, 7.2)
+        height = min(height, 4.15 if rows == 2 else 3.2)
     options["figsize"] = (width, height)
     with styled():
         return plt.subplots(rows, columns, FigureClass=CourseFigure, **options)

@@ -10,8 +10,11 @@ from ...estimators.simulation import make_ar1
 from .evidence import Evidence
 from .faults import FAULTS
 
-ROWS, SITES = 80, 8
-FROM, TO = 5, 9  # the question is how the mean of y changes between these values of x
+ROWS = 80
+SITES = 8
+# The question is how the mean of y changes between these values of x
+FROM = 5
+TO = 9
 # Two faults go together only if each leaves the other's signs, and their remedies can be combined.
 PAIRS = [
     ("curve", "variance"),
@@ -31,7 +34,9 @@ PAIRS = [
 IN_A_LINEUP = ["curve", "variance", "scale", "outliers", "groups", "serial"]
 FORMS = ["diagnosis", "lineup"]
 # The p-values of a fault by itself, of one among others, and of one that isn't there.
-PLAIN, VISIBLE, QUIET = 1e-5, 1e-3, 0.15
+PLAIN = 1e-5
+VISIBLE = 1e-3
+QUIET = 0.15
 
 
 @dataclass(frozen=True, repr=False)
@@ -70,7 +75,8 @@ def deal(rng: np.random.Generator, faults: tuple[str, ...]) -> MadeUpData:
 
 def predictors(rng: np.random.Generator, faults: tuple[str, ...]) -> tuple[np.ndarray, ...]:
     """Dependent errors do their harm when x, too, is alike within a site or on nearby days."""
-    site, u = rng.permutation(np.arange(ROWS) % SITES), rng.normal(size=ROWS)
+    site = rng.permutation(np.arange(ROWS) % SITES)
+    u = rng.normal(size=ROWS)
     if "groups" in faults:
         u = 0.8 * u + 0.6 * rng.normal(size=SITES)[site]
     if "serial" in faults:
@@ -91,16 +97,19 @@ def response(
     evidence: Evidence,
 ) -> tuple[np.ndarray, float] | None:
     """y and the true change, if this draw makes a fair problem."""
-    noise, way = rng.normal(size=ROWS), rng.choice([-1, 1])
+    noise = rng.normal(size=ROWS)
+    way = rng.choice([-1, 1])
     if not is_fair(evidence(noise), ()):
         return None
-    slope, other = way * rng.uniform(0.45, 0.7), way * rng.uniform(0.15, 0.25)
+    slope = way * rng.uniform(0.45, 0.7)
+    other = way * rng.uniform(0.15, 0.25)
     bend = rng.choice([-1, 1]) * rng.uniform(0.1, 0.2) if "curve" in faults else 0
     # A funnel that opens towards the steep end of a bend would call for another scale.
     opens = -np.sign(bend) * way if bend else rng.choice([-1, 1])
     sd = np.exp(opens * rng.uniform(0.17, 0.24) * (x - FROM)) if "variance" in faults else 1
     wild = np.argsort(x)[-3:] if rng.random() < 0.4 else rng.choice(ROWS, 3, replace=False)
-    tau, rho = rng.uniform(0.8, 1.3), rng.uniform(0.6, 0.85)
+    tau = rng.uniform(0.8, 1.3)
+    rho = rng.uniform(0.6, 0.85)
     parts = {
         "curve": bend * (x - FROM) ** 2,
         "variance": (sd - 1) * noise,
@@ -113,13 +122,16 @@ def response(
         return None
 
     mean = slope * (x - FROM) + other * (z - FROM)
-    y, change = mean + noise + sum(parts.values()), (TO - FROM) * (slope + bend * (TO - FROM))
+    y = mean + noise + sum(parts.values())
+    change = (TO - FROM) * (slope + bend * (TO - FROM))
     if "scale" in faults:
         spread = 1 + tau**2 if "groups" in faults else 1  # the variance of an error
-        y, change = 20 * np.exp(0.35 * y), 20 * np.expm1(0.35 * change)
+        y = 20 * np.exp(0.35 * y)
+        change = 20 * np.expm1(0.35 * change)
         change *= np.exp(0.35**2 * spread / 2)  # from the median to the mean
     elif "counts" in faults:
-        y, change = rng.poisson(2 * np.exp(0.4 * mean)), 2 * np.expm1(0.4 * change)
+        y = rng.poisson(2 * np.exp(0.4 * mean))
+        change = 2 * np.expm1(0.4 * change)
     else:
         y += rng.choice([0, 15, 40])
     y = y.round(2)

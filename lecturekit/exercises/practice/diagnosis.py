@@ -47,7 +47,8 @@ class Diagnosis(Problem):
     def on_diagnosis(self, chosen: Choice) -> Reply:
         lines = []
         for kind in self.faults:
-            fault, verb = FAULTS[kind], "found" if kind in chosen else "missed"
+            fault = FAULTS[kind]
+            verb = "found" if kind in chosen else "missed"
             lines.append(f"You {verb} this: {named(kind)}. {fault.sign} See lesson {fault.lesson}.")
         for kind in (kind for kind in chosen if kind not in self.faults):
             causes = [cause for cause in self.faults if kind in FAULTS[cause].echoes]
@@ -68,7 +69,9 @@ class Diagnosis(Problem):
         return Reply(verdict(is_right, head, lines), results)
 
     def on_remedies(self, chosen: Choice) -> Reply:
-        needed, lines, results = remedies_for(self.faults), [], {}
+        needed = remedies_for(self.faults)
+        lines = []
+        results = {}
         for kind in self.faults:
             fault = FAULTS[kind]
             results[kind] = fault.remedy in chosen

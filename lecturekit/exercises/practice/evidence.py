@@ -12,13 +12,16 @@ class Evidence:
     """For one design, the p-value of each sign that the residuals of y ~ x + z can show."""
 
     def __init__(self, x: np.ndarray, z: np.ndarray, site: np.ndarray) -> None:
-        line, sites = np.column_stack([np.ones(len(x)), x, z]), np.eye(site.max() + 1)[site, 1:]
-        self.x, self.line = x, decompose(line)
+        line = np.column_stack([np.ones(len(x)), x, z])
+        sites = np.eye(site.max() + 1)[site, 1:]
+        self.x = x
+        self.line = decompose(line)
         self.bent = decompose(np.column_stack([line, x**2, x**3]))
         self.by_site = decompose(np.column_stack([line, sites]))
 
     def __call__(self, y: np.ndarray) -> dict[str, float]:
-        r, n = self.line.residuals(y), len(y)
+        r = self.line.residuals(y)
+        n = len(y)
         r_tilde = standardized_residuals(r, self.line.leverage, 3)
         largest = np.abs(studentized_residuals(r_tilde, 3)).max()
         return {
@@ -30,10 +33,12 @@ class Evidence:
         }
 
     def f_test(self, larger: QR, r: np.ndarray) -> float:
-        (n, p), left = larger.Q.shape, larger.residuals(r)
+        n, p = larger.Q.shape
+        left = larger.residuals(r)
         return special.fdtrc(p - 3, n - p, f_statistic(r @ r, left @ left, p - 3, n - p))
 
 
 def correlation_test(a: np.ndarray, b: np.ndarray) -> float:
-    rho, df = np.corrcoef(a, b)[0, 1], len(a) - 2
+    rho = np.corrcoef(a, b)[0, 1]
+    df = len(a) - 2
     return 2 * special.stdtr(df, -abs(rho) * np.sqrt(df / (1 - rho**2)))

@@ -43,11 +43,14 @@ def interval(data: pd.DataFrame, remedies: tuple[str, ...]) -> Interval:
         for x in (FROM, TO)
     )
     beta = fit.coef.to_numpy()
-    estimate, gradient = (end - start) @ beta, end - start
+    estimate = (end - start) @ beta
+    gradient = end - start
     if {"log", "poisson"} & set(remedies):  # by the delta method
         to_mean = np.exp(fit.sigma**2 / 2) if "log" in remedies else 1
-        low, high = to_mean * np.exp(start @ beta), to_mean * np.exp(end @ beta)
-        estimate, gradient = high - low, high * end - low * start
+        low = to_mean * np.exp(start @ beta)
+        high = to_mean * np.exp(end @ beta)
+        estimate = high - low
+        gradient = high * end - low * start
     slope = fit.tidy().loc["x"]
     t = (slope["upper"] - slope["estimate"]) / slope["se"]  # on the fit's own degrees of freedom
     margin = t * np.sqrt(gradient @ fit.cov.to_numpy() @ gradient)
@@ -81,7 +84,8 @@ def poisson(formula: str, data: pd.DataFrame) -> Fit:
     mu = (y + y.mean()) / 2
     for _ in range(25):
         fit = wls(formula, data.assign(y=np.log(mu) + (y - mu) / mu), weights=mu)
-        mu, before = np.exp(fit.fitted.to_numpy()), mu
+        before = mu
+        mu = np.exp(fit.fitted.to_numpy())
         if np.allclose(mu, before, rtol=1e-4):
             break
     return fit

@@ -38,7 +38,8 @@ class Problem(ABC):
     questions: list[MultipleChoice]
 
     def __init__(self, seed: int, form: str | None = None) -> None:
-        self.seed, (self.form, self.faults) = seed, plan_for(seed, form)
+        self.seed = seed
+        self.form, self.faults = plan_for(seed, form)
         self.rng = np.random.default_rng([seed, 1])
         self.sample = deal(self.rng, self.faults)
         self.fit = ols("y ~ x + z", self.sample.data)

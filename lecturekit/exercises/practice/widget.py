@@ -63,7 +63,8 @@ class Practice(anywidget.AnyWidget):
 
     def __init__(self, seed: int | None, form: str | None) -> None:
         super().__init__()
-        self.form, self.folder = form, working_folder()
+        self.form = form
+        self.folder = working_folder()
         self.on_msg(self.answer)
         self.deal(seed)
 
