@@ -41,7 +41,8 @@ function wholeView([width, height], pixels) {
 
 /** One panel. If it is too wide, its axes are squeezed, so that its words keep their size. */
 function panelView({ box, room }, pixels, top) {
-  const [width, inner] = [room[2] - room[0], box[2] - box[0]];
+  const width = room[2] - room[0];
+  const inner = box[2] - box[0];
   const pen = Math.min(Math.max(pixels / width, 0.11), 0.14);
   const squeeze = Math.max(0.3, (pixels / pen - (width - inner)) / inner);
   const inside = (x) => Math.min(Math.max(x - box[0], 0), inner);
@@ -50,7 +51,8 @@ function panelView({ box, room }, pixels, top) {
 }
 
 function placed(view, [left, top, right, bottom]) {
-  const [x, y] = [view.x(left), view.y(top)];
+  const x = view.x(left);
+  const y = view.y(top);
   return [x, y, view.x(right) - x, view.y(bottom) - y];
 }
 
@@ -74,9 +76,11 @@ function paint(canvas, mark) {
 
 function drawPoints(canvas, mark, view) {
   for (let i = 0; i < mark.points.length; i += 2) {
-    const [x, y] = [view.x(mark.points[i]), view.y(mark.points[i + 1])];
+    const x = view.x(mark.points[i]);
+    const y = view.y(mark.points[i + 1]);
     const size = view.pen * (mark.sizes ? mark.sizes[i / 2] / 1000 : 1);
-    const [across, down] = [x, y].map((middle) => (offset) => middle + size * offset);
+    const across = (offset) => x + size * offset;
+    const down = (offset) => y + size * offset;
     canvas.beginPath();
     if (mark.shape) trace(canvas, mark.shape, across, down);
     else canvas.arc(x, y, size * mark.radius, 0, 2 * Math.PI);
@@ -87,7 +91,8 @@ function drawPoints(canvas, mark, view) {
 function drawText(canvas, mark, view) {
   const along = { left: 0, center: 0.5, right: 1 }[mark.align] * mark.span;
   const turn = (-mark.angle * Math.PI) / 180;
-  const [x, y] = [mark.at[0] + along * Math.cos(turn), mark.at[1] + along * Math.sin(turn)];
+  const x = mark.at[0] + along * Math.cos(turn);
+  const y = mark.at[1] + along * Math.sin(turn);
   const family = '"DejaVu Sans", Verdana, sans-serif';
   canvas.font = `${mark.bold ? "bold" : ""} ${view.pen * mark.size}px ${family}`;
   canvas.textAlign = mark.align;
@@ -163,7 +168,8 @@ class Picture {
 
   layOut(width, tallest, density) {
     const { size, panels } = this.plan;
-    let [pixels, height] = [Math.min(width, (tallest * size[0]) / size[1]), 0];
+    let pixels = Math.min(width, (tallest * size[0]) / size[1]);
+    let height = 0;
     if (width < NARROW && panels.length) {
       pixels = width;
       this.views = panels.map((panel) => {
@@ -239,12 +245,14 @@ class Picture {
     }
     this.tip.textContent = lines.join("\n");
     const view = this.viewOf(spot.panel);
-    const [left, top] = [view.x(spot.x), view.y(spot.y)];
+    const left = view.x(spot.x);
+    const top = view.y(spot.y);
     const shift = (isPast) => (isPast ? "calc(-100% - 12px)" : "12px");
     const translate = `${shift(left > this.extent[2] / 2)} ${shift(top > this.extent[3] / 2)}`;
     Object.assign(this.tip.style, { left: `${left}px`, top: `${top}px`, translate });
   }
 
+  /** Ring this point, and the same row in the other panels. */
   light(spot) {
     if (spot?.row === this.lit?.row && spot?.panel === this.lit?.panel) return;
     this.lit = spot;
@@ -261,11 +269,15 @@ class Picture {
   pointAt(event) {
     if (event.buttons && event.target !== this.canvas) return this.light(null); // a drag
     const [x, y] = this.pointer(event);
-    let [best, reach] = [null, event.pointerType === "touch" ? 24 : 12];
+    let best = null;
+    let reach = event.pointerType === "touch" ? 24 : 12;
     for (const spot of this.named()) {
       const view = this.viewOf(spot.panel);
       const gap = Math.hypot(view.x(spot.x) - x, view.y(spot.y) - y);
-      if (gap < reach) [best, reach] = [spot, gap];
+      if (gap < reach) {
+        best = spot;
+        reach = gap;
+      }
     }
     this.light(best);
   }
@@ -290,12 +302,14 @@ class Picture {
     this.light(line.at(at < 0 ? Math.min(step, 0) : (at + step) % line.length));
   }
 
+  /** A cover over a panel, in which dragging moves controls: see Drag in hands.py. */
   grip(hand) {
     const element = make("div", { className: "lk-grip" });
     element.style.touchAction = hand.y ? "none" : "pan-y";
     const drag = (event) => {
       if (!element.hasPointerCapture(event.pointerId)) return;
-      const [view, [x, y]] = [this.viewOf(hand.panel), this.pointer(event)];
+      const view = this.viewOf(hand.panel);
+      const [x, y] = this.pointer(event);
       const places = { [hand.x[0]]: nearest(hand.x[1].map(view.x), x) };
       if (hand.y) places[hand.y[0]] = nearest(hand.y[1].map(view.y), y);
       this.stage.move(places);
@@ -315,7 +329,8 @@ class Picture {
 function control({ label, kind, count, labels, first, width, classes }, moved) {
   const words = (place) => labels?.[place] ?? String(first + place);
   const element = make("label", { className: ["lk-control", ...classes].join(" ") });
-  const [name, output] = [make("span", {}, label), make("output", { ariaHidden: "true" })];
+  const name = make("span", {}, label);
+  const output = make("output", { ariaHidden: "true" });
   let input = make("input", { type: "checkbox" });
   if (kind === "tick") element.append(input, name);
   if (kind === "menu") {
@@ -338,7 +353,9 @@ function control({ label, kind, count, labels, first, width, classes }, moved) {
 /** One explorer. `ask` sends a message to the kernel; a page has none, and has every frame. */
 export class Stage {
   constructor(element, ask) {
-    Object.assign(this, { element, ask, asker: Math.random() });
+    this.element = element;
+    this.ask = ask;
+    this.asker = Math.random(); // tells our replies from those to another view of the same widget
     element.classList.add("lk-stage");
     element.stage = this;
     this.resizing = new ResizeObserver(() => requestAnimationFrame(() => this.layOut()));
@@ -359,7 +376,11 @@ export class Stage {
 
   open(plan) {
     if (plan.edition < this.plan?.edition) return;
-    Object.assign(this, { plan, at: plan.at, told: null, focus: null, shown: null });
+    this.plan = plan;
+    this.at = plan.at; // the place at which each control stands
+    this.told = null; // the places that the kernel last heard of
+    this.focus = null; // the control that the reader is at
+    this.shown = null; // the frame in the picture
     this.frames = new Map(plan.frames.map(([places, frame]) => [String(places), frame]));
     this.names = new Map(plan.names?.entries());
     this.controls = plan.controls.map((about, k) => {
@@ -489,7 +510,9 @@ export class Stage {
     const wanted = lacks(this.at) ? [this.at] : this.ahead().filter(lacks);
     const row = this.unnamed;
     if (!wanted.length && row === undefined && this.told === String(this.at)) return;
-    Object.assign(this, { isWaiting: true, told: String(this.at), unnamed: undefined });
+    this.isWaiting = true;
+    this.told = String(this.at);
+    this.unnamed = undefined;
     this.askedAt = Date.now();
     this.ask({ asker: this.asker, edition: this.plan.edition, at: this.at, wanted, row });
   }

@@ -1,7 +1,9 @@
 // Shows cells as slides, in JupyterLab and on an exported page. Nothing here can change a cell.
 import { make } from "../../explore/explorer.js";
 
-const [WIDTH, HEIGHT] = [1280, 720]; // every slide is laid out at this size, and then scaled
+// Every slide is laid out at this size, and then scaled.
+const WIDTH = 1280;
+const HEIGHT = 720;
 const KEYS = [
   ["Page Down, Space, →", "the next point or slide"],
   ["Page Up, ←", "back"],
@@ -66,7 +68,10 @@ function fit(body) {
  * `showCode(cells)`, and keeps the place for a reload with `remember(place)`. */
 export class Deck {
   constructor(host) {
-    Object.assign(this, { host, at: 0, step: 0, typed: "" });
+    this.host = host;
+    this.at = 0;
+    this.step = 0;
+    this.typed = ""; // the digits of a slide to go to
     this.screen = make("div", { className: "lk-screen" });
     this.element = make("div", { className: "lk-deck", tabIndex: -1 }, this.screen);
     this.status = make("span", { role: "status" });

@@ -4,14 +4,16 @@ import { make, Stage, unpack } from "../../explore/explorer.js";
 /** `host.reply(choices)` gives what is said to the answers, and `host.another()` deals again. */
 export class Desk {
   constructor(element, host) {
-    Object.assign(this, { element, host });
+    this.element = element;
+    this.host = host;
     element.classList.add("lk-practice", "lk-explorer");
     this.stage = new Stage(make("div"));
   }
 
   show(problem) {
     const isFirst = !this.problem;
-    Object.assign(this, { problem, choices: [] });
+    this.problem = problem;
+    this.choices = [];
     const title = make("b", {}, `Problem ${problem.seed}. `);
     this.story = make("p", { tabIndex: -1 }, title, problem.story);
     this.below = make("div", { ariaLive: "polite" });
