@@ -114,6 +114,11 @@ def test_format_2_opens_whole(tmp_path):
     assert len(lk.my_data(second.release / "weights.data", "s1", "Student")) == 160
 
 
+def test_marks_that_format_2_stored_are_not_made_again(tmp_path, capsys):
+    Stored(tmp_path, 2, "weights").grade(download=None)
+    assert "New or changed: 0." in capsys.readouterr().out
+
+
 def test_a_later_format_is_refused(first, capsys):
     record = first.course / "lecturekit" / "roster.json"
     record.write_bytes(record.read_bytes().replace(b'"format": 1', b'"format": 3'))
