@@ -32,6 +32,7 @@ def test_every_explorer_is_tested():
     )  # see its own file
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", EXPLORERS)
 def test_every_control_changes_the_picture(name):
     explorer = EXPLORERS[name]()
