@@ -142,7 +142,9 @@ class Rows:
             b = self.number(right)
         if (a.dtype.kind in "OU") != (b.dtype.kind in "OU"):
             raise ValueError("it compares text with a number")
-        if np.any(pd.isna(a)) or np.any(pd.isna(b)):  # NaN would count as False
+        if np.any(a != a) or np.any(
+            b != b
+        ):  # only NaN differs from itself; it would count as False
             raise ValueError("it compares a value that doesn't exist, like the log of a negative")
         return test(a, b)
 

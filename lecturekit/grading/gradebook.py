@@ -75,9 +75,8 @@ def opened(course: Course) -> Iterator[Gradebook]:
     try:
         engine = sql.create_engine(database_url(course), poolclass=sql.NullPool)
         with engine.begin() as db:
-            if not sql.inspect(
-                db
-            ).get_table_names():  # or nbgrader would look for `alembic` on PATH
+            is_new = not sql.inspect(db).get_table_names()
+            if is_new:  # or nbgrader would look for `alembic` on PATH
                 head = {"head": ScriptDirectory(ALEMBIC_DIR).get_current_head()}
                 db.execute(sql.text("CREATE TABLE alembic_version (version_num VARCHAR(32))"))
                 db.execute(sql.text("INSERT INTO alembic_version VALUES (:head)"), head)

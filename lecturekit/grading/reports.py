@@ -33,13 +33,11 @@ def write_reports(assignment: Assignment) -> None:
         folder / "report.csv": table(REPORT, report),
         folder / "questions.csv": table(QUESTIONS, by_question(marks)),
     }
-    said = add_marks(files, folder, assignment, cards) + add_feedback(
-        files, folder, assignment, cards
-    )
+    said = add_marks(files, folder, assignment, cards)
+    said += add_feedback(files, folder, assignment, cards)
     write_together(files)
-    if (
-        assignment.course.is_on_hub
-    ):  # a page is released with its permissions; its folder stays shut
+    # A page is released with its permissions; its folder stays shut.
+    if assignment.course.is_on_hub:
         for path in (path for path in files if path.suffix == ".html"):
             open_to_others(path)
 

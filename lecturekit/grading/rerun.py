@@ -32,7 +32,8 @@ class Rerun:
         """The last with an answer, or else one made at the end: it may be answered below."""
         own = receipts_for(question, [cell.output for cell in self.cells])
         answered = [receipt for receipt in own if receipt.values]
-        return [None, *own, *receipts_for(question, self.last_call), *answered][-1]
+        found = answered or receipts_for(question, self.last_call) or own
+        return found[-1] if found else None
 
     def errors_before(self, question: str) -> list[str]:
         """In the order of the notebook, down to the cell that reports the question."""
