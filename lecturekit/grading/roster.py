@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import replace
+from io import BytesIO
 from pathlib import Path
 
 from ..assignment.data_file import bare, plain_id
 from ..errors import LecturekitError, listing
-from ..tables.read import cut
+from ..tables import lines
+from ..tables.read import separated
 from .records import Student
 
 # Headings, without case, spaces or signs. The ID is the first of these that a row has.
@@ -17,7 +19,9 @@ SAFE_ID = re.compile(r"\w([\w.@+' -]{0,98}\w)?")  # it names a folder
 
 
 def read_roster(path: Path, encoding: str = "utf-8") -> list[Student]:
-    rows = [(n, [tidy(cell) for cell in cells]) for n, cells in cut(path, encoding=encoding)[0]]
+    text, sep = separated(path, encoding=encoding)
+    written = lines.rows(BytesIO(text), sep, strict=True)
+    rows = [(n, [tidy(cell) for cell in cells]) for n, cells in written]
     at = next((i for i, (_, cells) in enumerate(rows) if set(map(bare, cells)) & set(IDS)), None)
     if at is None:
         raise LecturekitError(

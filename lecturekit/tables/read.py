@@ -1,22 +1,29 @@
 """A table from a file, as people and spreadsheets really save them.
 
-source.py fetches the file, and text.py or workbook.py cuts it into cells. header.py finds the
-names, layout.py puts the data under them, values.py turns each column into numbers or labels, and
-totals.py looks for rows that only sum up others. Each refuses what it would have to guess.
-fast.py is a short cut through the middle steps for a long, clean CSV file.
+source.py fetches the text. Its first lines settle the separator (lines.py and aligned.py), the
+names (header.py) and how numbers are written (values.py). pandas then reads the rows (body.py),
+values.py checks each column, and totals.py looks for rows that only sum up others. Each step
+refuses what it would have to guess.
 """
 
+import re
 from collections.abc import Collection, Iterable
 from typing import Any
 
 import pandas as pd
+from pandas.api.types import is_list_like
 
 from ..errors import LecturekitError, check_choice
-from . import fast, layout, text, totals, values, workbook
-from .lines import Row
-from .source import contents
+from . import aligned, lines
+from .body import Body, check_widths
+from .header import find_header
+from .limits import MAX_COLUMNS, check_limit
+from .source import text_of
+from .totals import check_totals
+from .values import Options, read_values
 
-ZIP = b"PK\x03\x04"  # how a workbook begins
+# How a row begins if R has put its name or number first. A time of day may be the extra cell.
+ROW_NAME = re.compile(rb'"|[A-Za-z].*\t|\s*[01][ \t;|](?!.*\d:\d\d)')
 
 
 def read_table(
@@ -77,78 +84,104 @@ def read_table(
     [2.5, nan]
     """
     check_choice("decimal mark", decimal, [None, ".", ","])
-    skipped = several(skip if skip is not None else ())
-    if header is True or not all(isinstance(n, int) for n in [header or 0, *skipped]):
-        raise LecturekitError("header and skip are line numbers, from 1: header=3, skip=[4, 20].")
-    kept = several(keep)
-    if not all(type(line) is int for line in kept):
-        raise LecturekitError("keep lists line numbers, from 1: keep=[55].")
-    codes, marks = [str(code) for code in several(missing)], several(flags)
-    as_text = several(labels)
-    content = contents(source, encoding)
-    try:
-        table = None
-        needs_care = skipped or codes or marks or sep not in (None, ",") or decimal == ","
-        if not needs_care and not is_workbook(content):
-            table = fast.read(text.decode(content, encoding), sep, header, as_text)
-        if table is None:
-            rows, sep = cut_content(content, sep, skipped, sheet, encoding)
-            cells = layout.arrange(rows, header, sep)
-            for name in as_text:
-                check_choice("column", name, cells.columns)
-            table = values.convert(cells, sep, decimal, codes, as_text, marks)
-        totals.check(table, kept, as_text)
-    except LecturekitError as error:
-        given = {"skip": skipped, "missing": codes, "labels": as_text, "flags": marks, "keep": kept}
-        raise with_reminder(error, given) from None
+    skip = [] if skip is None else several(skip)
+    keep = several(keep)
+    if not all(type(line) is int for line in [header or 0, *skip, *keep]):
+        raise LecturekitError("header, skip and keep are line numbers: header=3, skip=[4, 20].")
+    text, sep = separated(source, sep, skip, sheet, encoding)
+    names, _ = names_and_data(text, sep, header, skip)
+    text = lines.without_notes(text, sep, len(names))
+    names, data = names_and_data(text, sep, header, skip)  # a short file's notes were among them
+    columns = [name or f"column_{j}" for j, name in enumerate(names, start=1)]
+    for name in columns:
+        if columns.count(name) > 1:
+            raise LecturekitError(
+                f"Two columns are called {name!r}. "
+                "Rename one in the file, or pass header= if that line isn't the names."
+            )
+    codes = list(map(str, several(missing)))
+    options = Options(sep, decimal, codes, several(labels), several(flags))
+    for name in options.labels:
+        check_choice("column", name, columns)
+
+    first = min(data)
+    cells = [row[: len(names)] for row in data.values()]
+    top = pd.DataFrame(cells, check_widths(data.items(), columns), columns)
+    table = read_values(Body(text, sep, columns, first, len(data[first])), top, options)
+    for name in set(columns).difference(names):
+        # A margin, or the row numbers that R and pandas write.
+        if table[name].isna().all() or (header is not False and counts_rows(table[name])):
+            del table[name]
+    check_totals(table, keep)
     return table.reset_index(drop=True) if index is None else with_index(table, index)
 
 
-def with_reminder(error: LecturekitError, given: dict[str, list[Any]]) -> LecturekitError:
-    """Advice for a second fault must not undo the mend of the first."""
-    message = str(error)
-    for option, items in given.items():
-        if items and f"{option}=[" in message:
-            message += f" Add to your {option} list, {items}, and don't replace it."
-    return LecturekitError(message)
-
-
-def with_index(table: pd.DataFrame, name: str) -> pd.DataFrame:
-    check_choice("column", name, table.columns)
-    names = table[name]
-    unusable = names.isna() | names.duplicated()
-    if unusable.any():
-        line = unusable.idxmax()
-        fault = "has no name" if pd.isna(names[line]) else f"repeats {str(names[line])!r}"
-        raise LecturekitError(
-            f"Column {name!r} can't name the rows, because line {line} {fault}. "
-            "Give each row a name of its own in the file, or leave out the index option."
-        )
-    return table.set_index(name)
-
-
-def cut(
+def separated(
     source: Any,
     sep: str | None = None,
     skip: Collection[int] = (),
     sheet: str | None = None,
     encoding: str = "utf-8",
-) -> tuple[list[Row], str]:
-    """A file's cells as text, and its separator, which is empty for a workbook."""
-    return cut_content(contents(source, encoding), sep, skip, sheet, encoding)
+) -> tuple[bytes, str]:
+    """The file's text, in which lines that hold no data are empty, and its separator."""
+    text, stated = text_of(source, sheet, encoding)
+    if skip:
+        text = lines.without_lines(text, skip)
+    sep = stated or sep or lines.separator(text)
+    if not re.fullmatch(r"[\t !#-~]", str(sep)):
+        raise LecturekitError(
+            "sep is one plain character, such as ';', '\\t', or ' ' for aligned text."
+        )
+    if sep == " ":
+        text = aligned.with_names_uncommented(text)
+    text = lines.without_filler(text, sep)
+    if sep == " " and not aligned.splits_at_spaces(text) and (tabbed := aligned.with_tabs(text)):
+        return lines.without_filler(tabbed, "\t"), "\t"
+    return text, sep
 
 
-def cut_content(
-    content: bytes | str, sep: str | None, skip: Collection[int], sheet: str | None, encoding: str
-) -> tuple[list[Row], str]:
-    if isinstance(content, bytes) and is_workbook(content):
-        return [row for row in workbook.rows(content, sheet) if row[0] not in skip], ""
-    return text.rows(text.decode(content, encoding), sep, skip)
+def names_and_data(
+    text: bytes, sep: str, header: int | None, skip: Collection[int]
+) -> tuple[list[str], lines.Rows]:
+    """The names, and the first rows below them."""
+    top = lines.top_rows(text, sep, lines.TOP + (header or 0))
+    if header is None:
+        header = find_header(top, skip) if top else 0
+    data = {line: cells for line, cells in top.items() if line > header}
+    if not data or (header is not False and header not in top):
+        raise LecturekitError(
+            "The file has no rows of data under its names. Check that it is the one you meant, "
+            "and that header=, if you gave it, is the line of the names."
+        )
+    first = data[min(data)]
+    check_limit(len(first), MAX_COLUMNS, "columns")
+    if header is False:
+        return [""] * len(first), data
+    names = [" ".join(name.split()) for name in top[header]]
+    while len(names) > 1 and not names[-1]:
+        names.pop()
+    if len(first) == len(top[header]) + 1 and any(cells[-1] for cells in data.values()):
+        first_line = text.split(b"\n", min(data) + 1)[min(data)]
+        if ROW_NAME.match(first_line):
+            names.insert(0, "")
+    return names, data
 
 
-def is_workbook(content: bytes | str) -> bool:
-    return isinstance(content, bytes) and content.startswith(ZIP)
+def counts_rows(column: pd.Series) -> bool:
+    """Whether it counts up from 0 or 1."""
+    return column.dtype == int and column.iloc[0] in (0, 1) and column.diff()[1:].eq(1).all()
+
+
+def with_index(table: pd.DataFrame, name: str) -> pd.DataFrame:
+    check_choice("column", name, table)
+    unusable = table[name].isna() | table[name].duplicated()
+    if unusable.any():
+        raise LecturekitError(
+            f"Column {name!r} can't name the rows, because line {unusable.idxmax()} has no name or "
+            "repeats one. Give each row a name of its own in the file, or leave out index=."
+        )
+    return table.set_index(name)
 
 
 def several(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+    return list(value) if is_list_like(value) else [value]

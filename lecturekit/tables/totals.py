@@ -3,49 +3,77 @@
 import re
 from collections.abc import Collection
 
+import numpy as np
 import pandas as pd
 
-from ..errors import LecturekitError, listing
-from .sums import summary_rows
+from ..errors import LecturekitError
 
+ROUNDING = 0.001  # a total of rounded numbers may be off by this share
+DIGITS = 3  # shorter numbers often add up by chance
+NEAR_MEAN = 0.01  # standard deviations. By chance, one row in 15,000 is this near in two columns
+WELL_ABOVE = 1.1  # times its largest term. A smaller sum may be only a repeated number
+FOOT = 8  # rows at the end of a table, where a summary may stand
+REACH = 3000  # rows from either end in which subtotals are looked for
 TOTAL = re.compile(r"(?i)(grand |overall )?(totals?|sum|mean|median|average) ?(\(.*\))?:?")
 STATISTIC = re.compile(r"(?i)(s\.?[de]\.?|std?\.? ?(dev)?\w*|var\w*|m(in|ax)(imum)?|count|n):?")
-FOOT = 8  # rows
 
 
-def check(table: pd.DataFrame, keep: Collection[int], labels: Collection[str]) -> None:
+def check_totals(table: pd.DataFrame, keep: Collection[int]) -> None:
     """`table` is indexed by line, and the lines in `keep` are known to be observations."""
-    found = table.index[summary_rows(table.select_dtypes("number").to_numpy(float))]
-    if lines := [line for line in found.tolist() if line not in keep]:
-        where = f"Line {lines[0]} holds" if len(lines) == 1 else f"Lines {listing(lines)} hold"
+    numbers = table.select_dtypes("number")
+    found = []
+    for order in (numbers, numbers[::-1]):
+        # A grand total may stand before the first group.
+        found += subtotals(order[:REACH]) or subtotals(order[1:REACH])
+    if found:
+        numbers = numbers.drop(found)
+    found += summaries(numbers) + summaries(numbers[::-1])
+    for (line, name), cell in table.tail(FOOT).astype(str).stack().dropna().items():
+        is_summary = TOTAL.fullmatch(cell) or (line - 1 in found and STATISTIC.fullmatch(cell))
+        if is_summary and table[name].eq(cell).sum() == 1:  # a true level would recur
+            found.append(line)
+    if lines := sorted(set(found).difference(keep)):
         raise LecturekitError(
-            f"{where} the sum or the mean of other lines, and a total isn't an observation. "
-            f"Pass skip={with_footer(table, lines)} to leave out the summary, or keep={lines} "
-            "if it is data after all."
+            f"Line {lines[0]} looks like a total or a mean, and not an observation. Pass "
+            f"skip={lines} to leave out the summary, or keep={lines} if it is data after all. "
+            "If you have such a list already, add to it."
         )
-    check_labels(table, keep, labels)
 
 
-def check_labels(table: pd.DataFrame, keep: Collection[int], labels: Collection[str]) -> None:
-    """A median, or the total of a few small numbers, shows only by its label."""
-    for name, column in table.drop(columns=list(labels)).tail(FOOT).items():
-        for line, cell in column.items():
-            is_summary = line not in keep and TOTAL.fullmatch(str(cell))
-            if is_summary and (table[name] == cell).sum() == 1:  # a true level would recur
-                raise LecturekitError(
-                    f"Line {line}, {cell!r}, looks like a summary and not an observation. Pass "
-                    f"skip={with_footer(table, [line])} to leave out the summary, or "
-                    f"labels=[{name!r}] if it is data after all."
-                )
+def summaries(numbers: pd.DataFrame) -> list[int]:
+    """The lines at the foot with the sum of the others in any column, or the mean in every one."""
+    foot = numbers.tail(FOOT)
+    is_sum = abs(numbers.sum() / foot - 2) < ROUNDING
+    # In a series such as 100, 200, 400, each number is near the sum of those before it.
+    is_sum &= (abs(foot) > 2 * abs(foot.ffill().shift())) & (foot.map(digits) >= DIGITS)
+    lines = foot.index[is_sum.any(axis=1)].tolist()
+    offsets = abs(numbers.mean() - foot.iloc[-1]) / numbers.tail(REACH).std()
+    if offsets.count() > 1 and offsets.max() < NEAR_MEAN:
+        lines += foot.index[-1:].tolist()
+    return lines
 
 
-def with_footer(table: pd.DataFrame, lines: list[int]) -> list[int]:
-    """These lines, and any further statistics and notes that follow them at the foot."""
-    numeric = table.select_dtypes("number").columns
-    footer = []
-    for line, row in table.loc[lines[-1] + 1 :].head(FOOT).iterrows():
-        is_statistic = any(TOTAL.fullmatch(str(c)) or STATISTIC.fullmatch(str(c)) for c in row)
-        if not is_statistic and row[numeric].notna().any():
-            return lines  # the data go on, so this isn't the foot
-        footer.append(line)
-    return lines + footer
+def subtotals(numbers: pd.DataFrame) -> list[int]:
+    """The lines that, in most of their numbers, add up the rows since the last such line."""
+    rest = numbers.fillna(0).to_numpy(float)
+    lines: list[int] = []
+    totals: set[float] = set()
+    while True:
+        agrees = abs(rest.cumsum(axis=0) - 2 * rest) < ROUNDING * abs(rest)
+        is_sum = 2 * agrees.sum(axis=1) > np.count_nonzero(rest, axis=1)
+        if not is_sum.any():
+            break
+        row = is_sum.argmax()
+        lines.append(int(numbers.index[row - len(rest)]))
+        telling = agrees[row] & (rest[row] > WELL_ABOVE * rest[:row].max(axis=0))
+        if 2 * telling.sum() > np.count_nonzero(rest[row]):
+            totals.update(rest[row, telling])
+        rest = rest[row + 1 :]
+    if len(totals) > 1 and sum(map(digits, totals)) > DIGITS:
+        return lines
+    return []
+
+
+def digits(number: float) -> int:
+    """From the first that isn't zero to the last: 2 for 0.034, and 1 for 200."""
+    return len(f"{abs(number):.5e}"[:7].replace(".", "").rstrip("0"))

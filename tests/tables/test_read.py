@@ -119,11 +119,6 @@ def test_every_kind_of_source(tmp_path):
             "g,y\naverage,1\ngood,2\naverage,3\n",
             {"g": ["average", "good", "average"], "y": [1, 2, 3]},
         ),
-        (
-            "Source,Bank,\n,,\nc,2019,2020\nA,1,2\nB,2,3\nC,4,5\n",
-            {"c": ["A", "B", "C"], "2019": [1, 2, 4], "2020": [2, 3, 5]},
-        ),
-        ('"y"\n"1",58\n"2",59\n', {"y": [58, 59]}),
         ('"","y"\n"1",58\n"2",59\n"3",61\n', {"y": [58, 59, 61]}),
         (",x,y\n2001,1,5\n2002,2,6\n", {"column_1": [2001, 2002], "x": [1, 2], "y": [5, 6]}),
         (
@@ -175,16 +170,19 @@ def two_sheets():
         ("x;y\n1;1.234\n2;2.500\n", ["line 2", "decimal="], {"decimal": ","}, [1234, 2500]),
         (
             "x;y\n1;1,5\n2;2.5\n3;3,5\n",
-            ["'2.5' on line 3", "other decimal"],
+            ["'2.5' on line 3", "decimal mark"],
             {"skip": 3},
             [1.5, 3.5],
         ),
-        ("x,y\nkg,m\n1,2\n3,4\n", ["line 1 or on line 2", "skip=[2]"], {"skip": [2]}, [2, 4]),
+        ("x,y\nkg,m\n1,2\n3,4\n", ["header=1", "header=2", "units"], {"skip": [2]}, [2, 4]),
         ("Cars, small\nx,y\n1,2\n3,4\n", ["header=2"], {"header": 2}, [2, 4]),
         ("g,y\na,1\nb,2\nTotal,3\n", ["Line 4", "skip=[4]"], {"skip": [4]}, [1, 2]),
-        ("g,y\na,1\nb,2\nmean,3\n", ["Line 4", "labels=['g']"], {"labels": "g"}, [1, 2, 3]),
+        ("g,y\na,1\nb,2\nmean,3\n", ["Line 4", "keep=[4]"], {"keep": 4}, [1, 2, 3]),
         ("g,y\na,1\nb,3\nMean,2\nSD,1\n", ["skip=[4, 5]"], {"skip": [4, 5]}, [1, 3]),
         ("g,y\na,1\nb,3\n\nTotal (n=2),4\nBy me,\n", ["Line 5"], {"skip": [5, 6]}, [1, 3]),
+        ("Source,Bank,\n,,\ny,2019,2020\nA,1,2\nB,2,3\n", ["header=3"], {"header": 3}, ["A", "B"]),
+        ("y,2019,2020\nA,1,2\nB,2,3\n", ["header=1"], {"header": 1}, ["A", "B"]),
+        ('"y"\n"1",58\n"2",59\n', ["any other line"], {"header": 1}, [58, 59]),
         ("By,me,\n,,\ny,7,8\na,1,2\nb,2,3\n", ["header=3"], {"header": 3}, ["a", "b"]),
         ("x,y\n1,2\n2,3,5\n3,4\n", ["Line 3 has 3 cells"], {"skip": [3]}, [2, 4]),
         ("x,z,y\n1,2,3\n2,3\n3,4,5\n", ["Line 3 has 2 cells"], {"skip": [3]}, [3, 5]),
@@ -207,13 +205,13 @@ def test_a_code_for_missing_is_matched_by_its_value(content, code):
 
 
 def test_skipping_one_line_does_not_let_a_total_in(refused):
-    with refused("'Total'", "skip=[5]"):
+    with refused("Line 5", "skip=[5]", "add to it"):
         read("g,y\n,kg\na,1\nb,3\nTotal,4\n", skip=[2])
 
 
 def test_a_file_with_no_header(refused):
     for content in ["1,2\n3,4\n5,6\n", "1,2\n3,?\n5,6\n7,8\n"]:
-        with refused("Line 1 looks like data", "header=False"):
+        with refused("line 1", "header=False"):
             read(content)
     assert read("1,2\n3,4\n", header=False).to_dict("list") == {
         "column_1": [1, 3],
@@ -242,12 +240,12 @@ def test_files_that_cannot_be_read(refused, content, phrase):
 
 def test_a_path_that_cannot_be_read(tmp_path, refused):
     (tmp_path / "mine.csv").touch()
-    (tmp_path / "old.xls").touch()
+    (tmp_path / "old.xls").write_bytes(b"\xd0\xcf\x11\xe0")
     with refused("no file", "mine.csv"):
         lk.read_table(tmp_path / "min.csv")
     with refused("can't be opened"):
         lk.read_table(tmp_path)
-    with refused("Save it as .xlsx"):
+    with refused("Save the file as .xlsx"):
         lk.read_table(tmp_path / "old.xls")
 
 

@@ -1,0 +1,44 @@
+"""How numbers and missing values are written."""
+
+import re
+from collections.abc import Iterable
+
+MISSING = ["", "NA", "<NA>", "#N/A"]
+# In a column of labels these could be real levels, such as a treatment called None.
+MISSING_NUMBER = [*MISSING, "NaN", "nan", "N/A", "n/a", "NULL", "null", "None", "."]
+
+ANY_NUMBER = r"""(?x)
+    (?! \d{16,} $ )                                         # a long ID, which a float would round
+    (?: [-+−]? (?: [$€£¥] \s? )? | [$€£¥] \s? [-+−] )
+    (?: (?: [0-9]+ | [1-9] [0-9]{0,2} (?: [THOUSANDS\ '’\u00a0\u202f] [0-9]{3} )+ )
+        (?: [DECIMAL] [0-9]* )?
+      | [DECIMAL] [0-9]+ )
+    (?: [eE] (?: - [0-9]+ | \+? [0-2]? [0-9]{1,2} ) )?       # beyond which a float is infinite
+    (?: \s? [%$€£¥] )?"""
+NUMBER = {
+    ".": re.compile(ANY_NUMBER.replace("DECIMAL", ".").replace("THOUSANDS", ",")),
+    ",": re.compile(ANY_NUMBER.replace("DECIMAL", ",").replace("THOUSANDS", ".")),
+}
+UNDECIDED = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*")  # 1,234: a thousand and more, or one?
+FLAGGED = re.compile(
+    r"""(?x) ( [<>≤≥~≈*] =? | ca?\. ) \ ? [-−]? [\d.,]+     # the flag comes first, as in <0.5
+    | [-+−$€£¥]* [\d.,]* \d (?: \ ?[%$€£¥] )? \s*           # or last, as in 7.1 b or 7.1[2]
+      ( [^-−\d\s.,%$€£¥] \D{0,11} | [(\[] \d [)\]] )"""
+)
+# With this table, many numbers come to a few shapes, such as 1.011,1, which are quick to check.
+SHAPES = bytes.maketrans(b"23456789", b"11111111")
+
+
+def is_number(cell: str) -> bool:
+    return any(pattern.fullmatch(cell.strip()) for pattern in NUMBER.values())
+
+
+def looks_numeric(cell: str) -> bool:
+    return is_number(cell) or bool(FLAGGED.fullmatch(cell))
+
+
+def holds_numbers(cells: Iterable[str]) -> bool:
+    """Whether at least half of the distinct values are numbers, with or without a flag."""
+    values = set(cells).difference(MISSING_NUMBER)
+    numbers = list(filter(looks_numeric, values))
+    return any(map(is_number, numbers)) and 2 * len(numbers) >= len(values)
