@@ -12,6 +12,7 @@ import pandas as pd
 from ..errors import LecturekitError, check_choice
 from ..tables import read_table
 from .controls import look
+from .upload import Upload
 
 
 class Picker(widgets.HBox):
@@ -20,7 +21,7 @@ class Picker(widgets.HBox):
     def __init__(self, chosen: Callable[[], None]) -> None:
         self.chosen = chosen
         self.source: Any = None  # a path, or an upload
-        self.upload = widgets.FileUpload(description="Upload a file", layout={"width": "150px"})
+        self.upload = Upload()
         self.path = text_box("or name one", "survey.xlsx", 280)
         self.options = text_box("reading options", "only if a message asks for one", 400)
         controls = [self.upload, self.path, self.options]

@@ -142,3 +142,20 @@ def test_an_upload_with_decimal_commas_ends_in_a_fit(browser, tmp_path, electric
         chooser.value.set_files(tmp_path / "mine.csv")
         expect(explorer).to_contain_text("OLS: demand ~ usage")
         expect(explorer).to_contain_text("−0.83130")
+
+
+def test_a_large_upload_reaches_a_server_that_we_did_not_start(browser, tmp_path, electric):
+    # Long labels take the file past Jupyter's 10 MB for a message, and keep the fit quick.
+    table = electric.sample(1200, replace=True, random_state=0).assign(remark="x" * 10_000)
+    table.to_csv(tmp_path / "mine.csv", index=False)
+    name = notebook_of(tmp_path, "import lecturekit as lk\nlk.explore.your_data()")
+    options = ["--ip=127.0.0.1", "--allow-root"]
+    with serve(browser, tmp_path, *options, program="jupyterlab") as page:
+        open_notebook(page, name)
+        run_notebook(page)
+        explorer = scroll_to(page, ".lk-explorer")
+        with page.expect_file_chooser() as chooser:
+            explorer.get_by_text("Upload a file").click()
+        chooser.value.set_files(tmp_path / "mine.csv")
+        expect(explorer).to_contain_text("OLS: demand ~ usage")
+        expect(explorer).to_contain_text("1,200 rows")

@@ -1,5 +1,3 @@
-import datetime
-
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -17,8 +15,8 @@ NAMES = ["floor area", "größe", 'it\'s "x"', "<script>alert(1)</script>", "$\\
 
 
 def upload(explorer, name, content):
-    file = {"name": name, "type": "", "size": len(content), "content": memoryview(content)}
-    explorer.picker.upload.value = [file | {"last_modified": datetime.datetime.now(datetime.UTC)}]
+    message = {"name": name, "first": True, "last": True}
+    explorer.picker.upload.receive(None, message, [memoryview(content)])
 
 
 def shown(explorer, part):
@@ -126,7 +124,7 @@ def test_a_table_that_cannot_be_fitted_says_why(content, phrase):
     assert not explorer.drawn and phrase in explorer.sentence
 
 
-def test_s9_the_code_reads_the_upload_on_the_screen_and_no_file_is_overwritten(tmp_path):
+def test_the_code_reads_the_upload_on_the_screen_and_no_file_is_overwritten(tmp_path):
     explorer, content = lk.explore.your_data(), b"id,x,y\n1,2,5\n2,7,4\n3,4,9\n4,1,3\n"
     for name, each in [("../a.csv", content), ("a.csv", content + b"5,3,3\n"), ("a.csv", content)]:
         upload(explorer, name, each)
@@ -136,7 +134,7 @@ def test_s9_the_code_reads_the_upload_on_the_screen_and_no_file_is_overwritten(t
     assert (tmp_path / "a.csv").read_bytes() == content
 
 
-def test_s10_one_files_options_do_not_apply_to_the_next():
+def test_one_files_options_do_not_apply_to_the_next():
     explorer, content = lk.explore.your_data(), b"x,y\n2,5\n7,4\n4,9\n1,3\n6,6\n"
     upload(explorer, "a.csv", content)
     explorer.picker.options.value = "skip=[3]"
@@ -158,3 +156,17 @@ def test_reset_clears_the_predictors_too():
     explorer.set(**{"scale": "log y", "form of urban": "log"})
     explorer.reset()
     assert shown(explorer, "marks") == start
+
+
+def test_an_upload_in_pieces_is_read_when_it_is_whole_and_a_broken_one_is_forgotten():
+    explorer = lk.explore.your_data()
+    pieces = [
+        (True, False, b"broken,off"),
+        (True, False, b"x,y\n2,5\n7,"),
+        (False, True, b"4\n4,9\n1,3"),
+    ]
+    for first, last, piece in pieces:
+        assert "murder" in explorer.data
+        message = {"name": "a.csv", "first": first, "last": last}
+        explorer.picker.upload.receive(None, message, [memoryview(piece)])
+    assert explorer.data.to_dict("list") == {"x": [2, 7, 4, 1], "y": [5, 4, 9, 3]}

@@ -25,7 +25,7 @@ def chromium():
 
 
 @contextmanager
-def serve(browser, home, *arguments):
+def serve(browser, home, *arguments, program="lecturekit"):
     """Run `lecturekit ARGUMENTS` as a user whose settings are in `home`, and open its link."""
     kinds = ["CONFIG", "DATA", "RUNTIME"]
     private = {f"JUPYTER_{kind}_DIR": str(home / kind) for kind in kinds} | {"BROWSER": "false"}
@@ -35,7 +35,7 @@ def serve(browser, home, *arguments):
     )
     with (home / "log").open("wb") as log:
         server = subprocess.Popen(
-            [sys.executable, "-m", "lecturekit", *map(str, arguments)],
+            [sys.executable, "-m", program, *map(str, arguments)],
             **{"cwd": home, "env": os.environ | private},
             **{"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log},
         )
