@@ -23,6 +23,7 @@ class Change:
     model: Any
     adds: range = range(0)  # columns of the pool
     replaces: tuple[int, ...] = ()
+    urgency: float = 1  # times its gain sets its place among the findings
 
 
 class Errors(NamedTuple):

@@ -5,7 +5,7 @@ import pandas as pd
 
 from ..display import quoted
 from ..errors import attempt
-from ..estimators.patterns import are_bands, fixes_some, is_sorted, is_trend
+from ..estimators.patterns import are_bands, are_in_turn, fixes_some, is_sorted, is_trend
 from ..models.effects import numeric_predictors
 from ..models.fit import Fit
 from ..models.timeline import Timeline, is_clock, read_timeline, row_order
@@ -31,7 +31,8 @@ class Columns:
         self.factors = [g for g in rest if g.name in fit.design.data]
         clocks = [order] if order else [name for name in columns if is_clock(columns[name])]
         times = dict(filter(None, map(self.as_time, clocks)))  # with what to pass as order=
-        if not times:
+        # Groups that are listed in turn would pass for a series in the order of the rows.
+        if not times and not any(are_in_turn(g.codes) for g in self.groups):
             times[row_order(self.sample)] = BY_ROWS
         y, fitted = fit.design.y, fit.fitted.to_numpy()
         self.times = {

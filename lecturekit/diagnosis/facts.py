@@ -4,17 +4,16 @@ import numpy as np
 
 from ..display import quoted
 from ..errors import listing
-from ..estimators.patterns import is_small_count, spread_grows
+from ..estimators.patterns import gain_from_root, is_small_count, piles_up
 from ..estimators.serial import usual_lags
 from ..models.collinearity import vif
 from ..models.effects import column_sources
 from ..models.fit import Fit
+from .charges import CHANGE
 from .report import Finding
 from .search import Search
 from .steps import cluster_code
 
-PILE = 0.1  # of the rows, at zero
-LEANS = 1.1  # the mean over the median, if the values trail away from that pile
 INFLATED = 10  # the textbooks' mark for a variance inflation factor
 SHARP = 4  # a t this large shows that the inflation did no harm
 FINISHED = "No other linear fit would mend it, so the check-up has finished."
@@ -23,17 +22,22 @@ FINISHED = "No other linear fit would mend it, so the check-up has finished."
 def counts(search: Search) -> Finding | None:
     fit = search.fit
     y = fit.scale.original
-    zeros = np.mean(y == 0)
     call = "fit.scale.original, fit.X, family=sm.families.Poisson()"
     model = "a Poisson regression. Its coefficients are logs of ratios of means"
     if len(np.unique(y)) == 2:
         call = "(fit.y == fit.y.max()).astype(int), fit.X, family=sm.families.Binomial()"
         model = "a logistic regression. Its coefficients are logs of odds ratios"
         title, sign = "is yes or no", "takes only two values"
-    elif y.min() == 0 and zeros >= PILE and y.mean() > LEANS * np.median(y):
-        title, sign = "piles up at zero", f"is zero in {zeros:.0%} of the rows, and never less"
-    elif is_small_count(y) and spread_grows(fit.fitted.to_numpy(), fit.r) and not fit.scale.bends:
-        title, sign = "is a count", "goes up by a few whole steps, and spreads more as it rises"
+    elif piles_up(y):
+        title, sign = (
+            "piles up at zero",
+            f"is zero in {np.mean(y == 0):.0%} of the rows, and never less",
+        )
+    elif is_small_count(y) and not fit.scale.bends and gain_from_root(y, search.Q) > CHANGE:
+        title, sign = (
+            "is a count",
+            "goes up from near zero by a few whole steps, and trails upwards",
+        )
     else:
         return None
     return Finding(

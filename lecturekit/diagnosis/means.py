@@ -20,17 +20,12 @@ from .charges import COMMON, UNUSUAL, charge
 LOG = "log({})"
 # How each power is spelt, and how unusual it is.
 POWERS = {1: ("{}", 0), 0: (LOG, 0), 0.5: ("sqrt({})", 1), -1: ("1/{}", 1)}
-POWERS |= {-0.5: ("1/sqrt({})", 2), 0.25: ("{}^0.25", 2), 0.75: ("{}^0.75", 2)}
-# The same for what may take a predictor's place. Two terms cost little more than one, since a
-# curve that lies between two single forms would bias either, and its intervals wouldn't show it.
-FORMS: dict[str, float] = {LOG: 0, "sqrt({})": 0, "I(1/{})": 0, "exp(-{0}/sd({0}))": 2}
-FORMS |= {"log({0}) + I(1/{0})": 0.7, "{0} + log({0})": 0.7}
+POWERS |= {-0.5: ("1/sqrt({})", 2), 0.25: ("{}^0.25", 2)}
+# The same for what may take a predictor's place. They are few, and the last is supple, because
+# the best of many near misses is biased, and its intervals don't show it.
+FORMS = {LOG: 0, "sqrt({})": 0, "I(1/{})": 0, "{0} + I({0}^2) + log({0})": 3}
 # And for what may follow it: the next power or two, or a change of slope.
-BENDS: dict[str, float] = {
-    "I({0}^{1})": 1,
-    "I({0}^{1}) + I({0}^{2})": 3,
-    "pmax({0} - median({0}), 0)": 2,
-}
+BENDS = {"I({0}^{1})": 1, "I({0}^{1}) + I({0}^{2})": 3, "pmax({0} - median({0}), 0)": 2}
 SLIPS = 0.02  # of the rows. With no more at zero or below, powers are tried without them
 MOST_CROSSED = 6  # terms, and columns in the interaction of two. With more, chance rules
 

@@ -6,8 +6,7 @@ import numpy as np
 
 from ..estimators.outlying import from_the_bulk, furthest_rows
 from ..estimators.patterns import (
-    between,
-    is_beyond_chance,
+    differ_too,
     log_sd_along,
     log_sd_by_group,
     rough_correlation,
@@ -17,7 +16,7 @@ from ..models.correlated import Autoregression, RandomIntercept
 from ..models.timeline import Timeline
 from ..models.units import Groups
 from .analysis import Change
-from .charges import CHANGE, COMMON, SORTING, TRIFLE, UNUSED, UNUSUAL, charge
+from .charges import BY_DESIGN, CHANGE, COMMON, MORE_ROWS, ONE_ROW, SORTING, UNUSED, charge
 from .columns import BY_ROWS, Columns
 
 HIGHEST = 0.99  # correlation to try, since at 1 there is no likelihood
@@ -30,7 +29,7 @@ def outliers(
     bulk = from_the_bulk(X, r)
     for misses in [r / sd, bulk / sd, bulk]:
         rows, log_ways = furthest_rows(misses, Q)
-        cost = CHANGE + 2 * log_ways + UNUSUAL * (len(rows) > 1)  # a second row needs a story
+        cost = 2 * log_ways + (ONE_ROW if len(rows) == 1 else MORE_ROWS)
         yield Change("outliers", (), max(cost, COMMON * len(r)), rows)
 
 
@@ -50,23 +49,24 @@ def correlations(r: np.ndarray, columns: Columns) -> Iterator[Change]:
     groups = columns.groups
     for timeline, code in columns.times.items():
         alpha = partial_autocorrelations(r, timeline.times).clip(-HIGHEST, HIGHEST)
-        for order in [1] if timeline.skipped or code == BY_ROWS else [1, 2]:
-            cost = charge(n, len(columns.times), order, SORTING if code == BY_ROWS else TRIFLE)
+        if code == BY_ROWS:  # which mere sorting can mimic
+            model = Autoregression(timeline=timeline, alpha=alpha[:1])
+            cost = charge(n, trifle=SORTING) + CHANGE  # more, for the guess that it is a time
+            yield Change("serial", (timeline.name,), cost, model, urgency=1 / BY_DESIGN)
+            continue
+        for order in [1] if timeline.skipped else [1, 2]:
             model = Autoregression(timeline=timeline, order=order, alpha=alpha[:order])
-            yield Change("serial", (timeline.name,), cost, model)
-    ss = {g: between(r, g.codes) for g in groups}
-
-    def is_part_of(g: Groups, large: Groups) -> bool:  # as a class is, of a school that differs
-        share = ss[large] / ss[g]
-        return is_beyond_chance(share, large.count - 1, g.count - large.count) and g.splits(large)
-
+            cost = charge(n, len(columns.times), order)
+            yield Change("serial", (timeline.name,), cost, model, urgency=BY_DESIGN)
     for g in groups:
         if g in columns.levels:
             places = np.argsort(np.argsort(g.codes, kind="stable"))
             alpha = partial_autocorrelations(r, places)[:1].clip(0, HIGHEST)
             model = Autoregression(timeline=Timeline(g.name, places + n * g.codes), alpha=alpha)
             yield Change("groups", (g.name,), charge(n, len(groups), 2), model)
-        elif ss[g] > 0 and not any(is_part_of(g, large) for large in groups):
+        elif not any(g.splits(big) and differ_too(r, big.codes, g.codes) for big in groups):
             rho = np.clip(rough_correlation(r, g.codes, columns.fit.p), 0, HIGHEST)
             cost = charge(n, len(groups) / 2)  # since by chance, ρ is zero half the time
-            yield Change("groups", (g.name,), cost, RandomIntercept(groups=g, rho=rho))
+            urgency = max(1, BY_DESIGN * np.median(g.sizes) / g.sizes.max())  # equal, so planned
+            model = RandomIntercept(groups=g, rho=rho)
+            yield Change("groups", (g.name,), cost, model, urgency=urgency)

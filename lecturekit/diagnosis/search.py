@@ -1,6 +1,6 @@
 """Start from the user's fit, take the move that gains most, and stop when none gains."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 from itertools import chain
 from operator import attrgetter
@@ -11,16 +11,14 @@ import numpy as np
 from ..estimators.diagnostics import normal_scores
 from ..estimators.outlying import are_far
 from ..models.effects import numeric_predictors, values_of
-from ..models.timeline import ROW_ORDER
 from . import proposals
 from .analysis import Analysis, Change, Errors, Likelihood
-from .charges import ALONG, CHOSEN, UNUSUAL, charge
+from .charges import ALONG, CHOSEN, PROVED, UNUSUAL, charge
 from .columns import Columns
 from .means import LOG, POWERS, Means
 
 SETTLED = 1.0  # a gain below this is only an estimate being polished
 CLOSE = 2.0  # a score this near another is less than three times less likely
-OWN_ROUNDS = 2  # are enough to find two faults that, between them, pass for a wrong scale
 score_of = attrgetter("score")
 best_of = partial(min, key=score_of)
 
@@ -41,25 +39,36 @@ class Search:
         self.scale_charges = [0, *(cost + UNUSUAL * POWERS[power][1] for power in means.powers[1:])]
         self.score = cache(self._score)  # so that nothing is done twice
         self.step = cache(self._step)
-        self.first = self.last = self.score(Errors(), frozenset())[0]
+        self.first = self.score(Errors(), frozenset())[0]
 
     def run(self) -> None:
-        """The user's own scale is followed up first, since a wrong one can hide a fault."""
+        """A wrong scale and a fault in the errors can pass for each other, so each gets a turn."""
         rows = np.flatnonzero(self.means.barred)
         if len(rows) and len(self.means.powers) > 1:  # no other scale can show until those rows go
             cost = len(rows) * charge(self.fit.n, ways=self.fit.n)
             self.score(Errors(Change("outliers", (), cost, rows)), frozenset())
-        for _ in range(OWN_ROUNDS):
-            self.step(best_of(one for one in self.seen if one.power == self.first.power))
-        self.step(best_of(one for one in self.seen if not any(one.errors)))
-        while (best := best_of(self.seen)).score < self.last.score - SETTLED:
-            self.last = best
-            self.step(best)
+        self.descend(lambda one: one.power == self.first.power)
+        self.descend(lambda one: not any(one.errors))
+        self.descend()
+        rival = self.descend(lambda one: one.errors.outliers)
+        best = self.descend()
         # The one exception to the score: a bend that rests on a few far rows is put down to them.
-        rival = best_of(one for one in self.seen if one.errors.outliers or one is self.first)
         rows = rival.errors.outliers
         is_clump = rows and not best.errors.outliers and are_far(rows.model, self.Q)
-        self.last = rival if is_clump and rival.terms < best.terms else best
+        if is_clump and rival.terms < best.terms:
+            best = rival
+        alike = (one for one in self.seen if outline(one) == outline(best))
+        self.last = min(alike, key=after_refund)
+
+    def descend(self, is_allowed: Callable[[Analysis], object] = bool) -> Analysis:
+        """From the best analysis so far of those allowed, until no move gains."""
+        now = self.first
+        to_beat = np.inf
+        while (best := best_of(filter(is_allowed, self.seen), default=now)).score < to_beat:
+            now = best
+            to_beat = now.score - SETTLED
+            self.step(now)
+        return now
 
     def _step(self, now: Analysis) -> None:
         """For each move among the errors, the same search among the means that go with them."""
@@ -92,16 +101,14 @@ class Search:
             "variance": proposals.variances(tame, along, self.columns.levels),
             "correlation": proposals.correlations(tame / sd, self.columns),
         }
-        for slot in found:
-            without, parts = errors._replace(**{slot: None}), list(found[slot])
+        for slot, parts in found.items():
+            without = errors._replace(**{slot: None})
             yield without
-            for rest in dict.fromkeys([without, Errors()]):
-                tried = [rest._replace(**{slot: part}) for part in parts]
-                scores = {one: at_this_mean(one)[0] for one in [rest, *tried]}
-                gaining = [one for one in tried if scores[one] < scores[rest]]
-                best = min(gaining, key=lambda one: (is_by_rows(one), scores[one]), default=rest)
-                if gaining and abs(scores[best] - score) > SETTLED:
-                    yield best
+            tried = [without, *(errors._replace(**{slot: part}) for part in parts)]
+            scores = {one: at_this_mean(one)[0] for one in tried}
+            best = min(tried, key=scores.__getitem__)
+            if abs(scores[best] - score) > SETTLED:
+                yield best
 
     def _score(self, errors: Errors, terms: frozenset[Change]) -> list[Analysis]:
         """With the user's own power of the response, and with any that is near the best."""
@@ -110,8 +117,8 @@ class Search:
         charges = self.charge_for(errors) + sum(term.charge for term in terms)
         scores = deviance + log_det + self.scale_charges + charges
         scores[1:] -= sum(term.charge - ALONG for term in terms if term.model == LOG)
-        worth_keeping = [0, *np.flatnonzero(scores[1:] < scores.min() + CLOSE) + 1]
-        found = [Analysis(scores[j], self.means.powers[j], terms, errors) for j in worth_keeping]
+        kept = {0, *np.flatnonzero(scores < scores.min() + CLOSE)}
+        found = [Analysis(scores[j], self.means.powers[j], terms, errors) for j in sorted(kept)]
         self.seen += found
         return found
 
@@ -142,6 +149,10 @@ class Search:
         return {} if self.fit.method == "MM" and [*found] == ["outliers"] else found
 
 
-def is_by_rows(errors: Errors) -> bool:
-    """The order of the rows is the last resort, since groups that are listed in turn mimic it."""
-    return bool(errors.correlation and ROW_ORDER in errors.correlation.names)
+def outline(analysis: Analysis) -> tuple:
+    """All but the shapes of its bends."""
+    return analysis.power, analysis.errors, {term.names for term in analysis.terms}
+
+
+def after_refund(analysis: Analysis) -> float:
+    return analysis.score - PROVED * sum(term.charge for term in analysis.terms)

@@ -9,16 +9,12 @@ from ..display import quoted
 from ..errors import attempt, rows
 from ..models.fit import Fit
 from ..models.fitting import ols
-from ..models.timeline import ROW_ORDER
 from ..models.units import read_groups
 from ..models.updating import naming, update
 from .analysis import Analysis, Change
 from .report import Finding
 from .search import Search, score_of
 from .wording import KINDS
-
-# How the data were collected comes before a fault that gains up to this many times as much.
-BY_DESIGN = 3
 
 
 def findings(search: Search) -> tuple[list[Finding], Fit]:
@@ -27,13 +23,14 @@ def findings(search: Search) -> tuple[list[Finding], Fit]:
     gains: dict[str, float] = {}
     for one in sorted(search.seen, key=score_of):  # the most that each kind gains on its own
         if one.score < search.first.score and len(kinds := search.changes(one)) == 1:
-            gains.setdefault(min(kinds), search.first.score - one.score)
+            urgency = one.errors.correlation.urgency if search.is_new(one.errors.correlation) else 1
+            gains.setdefault(min(kinds), urgency * (search.first.score - one.score))
     if search.means.barred.any() and "scale" in changes:  # those rows must go before it can change
         gains["outliers"] = np.inf
     found: list[Finding] = []
     done = {}
     fit = search.fit
-    for kind in sorted(changes, key=lambda kind: -gains.get(kind, 0) * urgency(changes[kind])):
+    for kind in sorted(changes, key=lambda kind: -gains.get(kind, 0)):
         done[kind] = changes[kind]
         code, before = code_for(search, search.last, done), fit
         if found and code == found[-1].code:
@@ -45,15 +42,6 @@ def findings(search: Search) -> tuple[list[Finding], Fit]:
         signs = " or ".join(echo.sign for echo in echoes)
         found[0].remedy += f" What looked like {signs} needs no step of its own."
     return found, fit
-
-
-def urgency(changes: list[Change]) -> float:
-    match changes:
-        case [Change("serial", (name,))]:
-            return 1 / BY_DESIGN if name == ROW_ORDER else BY_DESIGN
-        case [Change("groups", model=model)] if model.groups:  # equal groups were planned
-            return (1 + BY_DESIGN) * np.median(model.groups.sizes) / model.groups.sizes.max()
-    return 1
 
 
 def code_for(search: Search, analysis: Analysis, done: dict[str, list[Change]]) -> str:

@@ -6,12 +6,14 @@
 import numpy as np
 from scipy import special
 
-from .diagnostics import normal_scores
-
 RARE = 0.01  # the p-value below which a pattern isn't put down to chance
 MUCH = 0.25  # of the groups' differences. Codes given in order of recruiting can explain a little
 NARROW = 1.5  # over a range of less than this factor, every power is nearly a line
 FEW = 20  # as a count. For larger ones, a root or a logarithm serves well enough
+NEAR = 4  # a count whose least value is over a quarter of its median never feels the floor at zero
+PILE = 0.1  # of the rows, at zero
+LEANS = 1.1  # the mean over the median, if the values trail away from that pile
+IN_TURN = 0.4  # of the rows. Even among pairs, half follow one of their own group
 SORTED = 0.8  # rises less falls, as a share of the steps, in a column that was sorted
 
 
@@ -23,6 +25,13 @@ def between(r: np.ndarray, group: np.ndarray) -> float:
 def is_beyond_chance(share: float, q: int, df: int) -> bool:
     """The F test that q parameters explain this share of a sum of squares, leaving df."""
     return df > 0 and bool(special.betaincc(q / 2, df / 2, min(share, 1)) < RARE)
+
+
+def differ_too(r: np.ndarray, large: np.ndarray, small: np.ndarray) -> bool:
+    """Whether large groups, such as schools, differ by more than their classes would make them."""
+    ss = between(r, small)
+    df = small.max() - large.max()
+    return ss > 0 and is_beyond_chance(between(r, large) / ss, large.max(), df)
 
 
 def rough_correlation(r: np.ndarray, group: np.ndarray, p: int) -> float:
@@ -52,6 +61,12 @@ def are_bands(y: np.ndarray, group: np.ndarray) -> bool:
     return runs <= group.max() + 1 + 2 * (len(y) // 60)
 
 
+def are_in_turn(group: np.ndarray) -> bool:
+    """Whether a row is far more often beside one of its own group than shuffling would put it."""
+    by_chance = np.sum((np.bincount(group) / len(group)) ** 2)
+    return np.mean(np.diff(group) == 0) > by_chance + IN_TURN
+
+
 def is_sorted(y: np.ndarray, fitted: np.ndarray) -> bool:
     """Sorting by y makes neighbouring residuals alike. In a rising series, the fit rises too."""
     steps, fitted_steps = np.sign(np.diff([y, fitted]))
@@ -69,18 +84,25 @@ def log_sd_by_group(r: np.ndarray, group: np.ndarray) -> np.ndarray:
     return np.log((np.bincount(group, size) + 1) / (np.bincount(group) + 1))[group]
 
 
-def spread_grows(fitted: np.ndarray, r: np.ndarray) -> bool:
-    """Whether the residuals get larger as the fit rises, by more than chance would make them."""
-    z, size = normal_scores(fitted), np.abs(r) - np.abs(r).mean()
-    return z @ size > 0 and is_beyond_chance(
-        (z @ size) ** 2 / (z @ z * (size @ size)), 1, len(r) - 2
-    )
+def piles_up(y: np.ndarray) -> bool:
+    """Whether y is often zero, is never less, and trails away upwards."""
+    return y.min() == 0 and np.mean(y == 0) >= PILE and y.mean() > LEANS * np.median(y)
 
 
 def is_small_count(y: np.ndarray) -> bool:
     """Whether y is a whole number of steps above zero, whatever its unit, and mostly a few."""
     steps = y / np.diff(np.unique(y)).min()
-    return y.min() >= 0 and np.median(steps) <= FEW and np.allclose(steps, steps.round())
+    is_near_zero = 0 <= steps.min() <= np.median(steps) / NEAR
+    return is_near_zero and np.median(steps) <= FEW and np.allclose(steps, steps.round())
+
+
+def gain_from_root(y: np.ndarray, Q: np.ndarray) -> float:
+    """In twice the log-likelihood, by Anscombe's root, which steadies the spread of a count."""
+    steps = y / np.diff(np.unique(y)).min()
+    root = np.sqrt(steps + 3 / 8)
+    scaled = 2 * root * np.exp(np.log(root).mean())  # which allows for the Jacobian
+    before, after = (v @ v - np.sum((Q.T @ v) ** 2) for v in (steps, scaled))
+    return len(y) * np.log(before / after)
 
 
 def is_wide(x: np.ndarray) -> bool:

@@ -156,7 +156,8 @@ def test_a_panel_with_a_dummy_for_each_group_may_still_need_clusters(by, rho, ex
 
 def test_rows_that_were_left_out_stay_out():
     data = lk.load("engel")
-    assert followed(lk.update(lk.ols("food ~ income", data), without=137), data).n == 234
+    end = followed(lk.update(lk.ols("food ~ income", data), without=137), data)
+    assert end.formula == "log(food) ~ log(income)" and 137 not in end.y.index
 
 
 def test_a_table_sorted_by_its_response_is_not_a_series():
@@ -181,6 +182,12 @@ def test_counts_and_yes_or_no_go_to_statsmodels():
         glm = run(finding.code, fit, data)["glm"]
         assert (finding.kind, finding.lesson, glm.cov_type) == ("counts", 12, errors)
         assert glm.params["x"] == approx(slope, abs=0.15)
+
+
+def test_a_count_is_known_by_its_skew_even_if_its_mean_hardly_changes():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"x": rng.normal(size=200), "y": rng.negative_binomial(6, 0.55, 200)})
+    assert kinds(lk.ols("y ~ x", data)) == ["counts"]
 
 
 def test_whole_numbers_are_not_always_counts():

@@ -87,6 +87,32 @@ def test_a_far_clump_among_groups_is_not_taken_for_a_bend():
     assert nearly_all(set(kinds(r)) == {"groups", "outliers"} for r in reports(make, tables=10))
 
 
+def test_groups_are_kept_when_a_bend_is_put_down_to_a_far_clump():
+    def make(rng):
+        x, site = np.r_[rng.normal(13, 0.3, 7), rng.uniform(1, 10, 153)], rng.integers(15, size=160)
+        y = 20 + 2 * x + rng.normal(0, 1.6, 160) + rng.normal(0, 1.4, 15)[site]
+        return {"x": x, "site": site, "y": np.where(x > 11, rng.normal(30, 1, 160), y)}
+
+    assert nearly_all(report.mended.groups for report in reports(make))
+
+
+def test_groups_that_are_listed_in_turn_are_not_a_series():
+    def make(rng):
+        x, person = rng.normal(size=300), np.arange(300) // 20
+        drift = rng.normal(size=(15, 20)).cumsum(axis=1).ravel()
+        return {"x": x, "person": person.astype(str), "y": x + drift}
+
+    assert nearly_all(kinds(report)[0] == "groups" for report in reports(make, tables=10))
+
+
+def test_a_curve_between_the_simple_forms_gets_a_supple_one():
+    def make(rng):
+        x = rng.uniform(1, 10, 200)
+        return {"x": x, "y": -30 * np.exp(-x / 3) + rng.normal(size=200)}
+
+    assert nearly_all(report.mended.p == 4 for report in reports(make))
+
+
 def test_odd_unused_columns_and_groups_in_the_index():
     data = pd.DataFrame(power_law(np.random.default_rng(0), between=0.3)).set_index("site")
     data = data.assign(lists=[[1]] * 120, far=[np.inf, 1, 2] * 40, none=np.nan)
