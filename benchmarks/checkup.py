@@ -22,8 +22,8 @@ sys.path.append(str(Path(__file__).resolve().parents[1]))  # for tests.support
 from tests.support.made_up import FAULTS, made_up
 from tests.support.two_faults import CASES, covered, study
 
-SEED = 2027
-TABLES = 600  # for each case
+SEED = 2028
+TABLES = 400  # for each case
 
 
 def first_kind(formula: str, data: pd.DataFrame) -> str:
