@@ -57,6 +57,7 @@ class Search:
         is_clump = rows and not best.errors.outliers and are_far(rows.model, self.Q)
         if is_clump and rival.terms < best.terms:
             best = rival
+        # With the bends proved, a supple shape is no longer a bold claim.
         alike = (one for one in self.seen if outline(one) == outline(best))
         self.last = min(alike, key=after_refund)
 
