@@ -109,7 +109,9 @@ def convert(column: pd.Series, options: Options) -> pd.Series:
     """A column of text as what it holds. Each distinct value is looked at once."""
     codes, _ = pd.factorize(column)
     distinct = column[~pd.Index(codes).duplicated()]  # by the line where each first appears
-    cells = distinct.map(lambda cell: cell.replace(options.sep + END, "").strip()).astype(object)
+    mark = options.sep + END  # which a cell that spans lines has picked up
+    tidy = [cell.replace(mark, "").strip() for cell in distinct.tolist()]
+    cells = pd.Series(tidy, distinct.index, object, column.name)
     present = options.present(cells)
     sample = present.head(SAMPLE)
     if column.name in options.labels:
@@ -136,12 +138,14 @@ def holds_truths(cells: pd.Series) -> bool:
 
 def as_numbers(cells: pd.Series, options: Options) -> pd.Series:
     decimal = options.decimal or decimal_mark(cells, options.sep) or "."
+    bare = cells.tolist()
     for flag in options.flags:  # a minus sign in front is never a flag
-        cells = cells.str.removeprefix(flag.lstrip("-−")).str.removesuffix(flag).str.strip()
+        before = flag.lstrip("-−")
+        bare = [cell.removeprefix(before).removesuffix(flag).strip() for cell in bare]
     # As one text, the cells are handled far more quickly than one at a time.
-    text = "\0".join(cells)
+    text = "\0".join(bare)
     shapes = pd.Index(text.encode().translate(SHAPES).split(b"\0"))
-    kinds = cells[~shapes.duplicated()]
+    kinds = pd.Series(bare, cells.index, object, cells.name)[~shapes.duplicated()]
     units = kinds.str.replace("[^%$€£¥]+", "", regex=True)
     is_sound = kinds.str.fullmatch(NUMBER[decimal]) & (units == units.mode()[0])
     refuse_any(kinds[~is_sound], "is mostly numbers", "isn't a number")
