@@ -35,3 +35,5 @@ from .models.source import source as source
 from .models.updating import update as update
 from .tables import load as load
 from .tables import read_table as read_table
+
+__version__: str

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
+from . import __version__
 from .errors import LecturekitError, check_between, listing
 
 Options = argparse.Namespace
@@ -42,6 +43,7 @@ def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(
         prog="lecturekit", description="A course on what to do when a linear model fails."
     )
+    top.add_argument("--version", action="version", version=f"lecturekit {__version__}")
     commands = top.add_subparsers(required=True, metavar="COMMAND")
 
     def command(run: Callable[[Options], None]) -> Callable[..., object]:

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import lecturekit as lk
+from lecturekit import cli
 
 ROOT = Path(__file__).parents[1]
 MODULES = [m.name for m in pkgutil.walk_packages(lk.__path__, "lecturekit.") if "__" not in m.name]
@@ -23,6 +24,15 @@ def test_conda_and_pip_name_the_same_dependencies():
         *project["optional-dependencies"]["grading"],
         *project["optional-dependencies"]["test"][1:],  # the first stands for the line above
     }
+
+
+def test_the_changelog_and_the_command_give_the_packages_version(capsys):
+    headings = re.findall(r"(?m)^## (.*)", (ROOT / "CHANGELOG.md").read_text("utf-8"))
+    versions = [tuple(map(int, heading.split("."))) for heading in headings]
+    assert headings[0] == lk.__version__ and versions == sorted(set(versions), reverse=True)
+    with pytest.raises(SystemExit):
+        cli.main(["--version"])
+    assert capsys.readouterr().out == f"lecturekit {lk.__version__}\n"
 
 
 def test_the_examples_in_docstrings_run():
