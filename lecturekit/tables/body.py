@@ -28,9 +28,8 @@ class Body(IOBase):
         self.sep = sep
         self.names = names
         self.first = first
-        feeds = np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n"))[first - 1 :]
-        self.start = feeds[0] + 1
-        self.lines = first + np.flatnonzero(np.diff(feeds) > 1)  # those that aren't empty
+        self.start = sum(len(self.file.readline()) for _ in range(first))
+        self.characters = np.frombuffer(text, np.uint8)[self.start - 1 :]
         # Rows that are wider than the names end in spare separators, and END takes their place.
         self.row_end = (sep * (width - len(names)) + "\n").encode()
 
@@ -64,12 +63,24 @@ class Body(IOBase):
             raise
         marks = table.pop(END)
         check_limit(table.size, MAX_CELLS, "cells")
-        if len(table) == len(self.lines) and marks.eq(END.encode()).all():
-            return table.set_axis(self.lines)
+        lines = self.lines(len(table))
+        if len(table) == len(lines) and marks.eq(END.encode()).all():
+            return table.set_axis(lines)
         return table.set_axis(self.checked_lines())
 
+    def lines(self, n: int) -> np.ndarray:
+        """Those on which the n rows begin, if the quotation marks are in order."""
+        feeds = np.flatnonzero(self.characters == ord("\n"))  # one before each line
+        begins_row = np.diff(feeds) > 1  # an empty line doesn't
+        if begins_row.sum() > n:  # nor does one that carries on a quoted cell
+            quotes = np.flatnonzero(self.characters == ord('"'))
+            after_closing = self.characters[quotes[1::2] + 1]
+            if np.isin(after_closing, list(f'"\n{self.sep}'.encode())).all():
+                begins_row &= quotes.searchsorted(feeds[:-1]) % 2 == 0
+        return self.first + np.flatnonzero(begins_row)
+
     def checked_lines(self) -> list[int]:
-        """Go through the rows one by one, as some are uneven or have a cell that spans lines."""
+        """Go through the rows one by one, as some are uneven or have a stray quotation mark."""
         self.file.seek(self.start)
         return check_widths(rows(self.file, self.sep, self.first, strict=True), self.names)
 

@@ -27,7 +27,9 @@ def check_totals(table: pd.DataFrame, keep: Collection[int]) -> None:
         found += subtotals(order[:REACH]) or subtotals(order[1:REACH])
     if found:
         numbers = numbers.drop(found)
-    found += summaries(numbers) + summaries(numbers[::-1])
+    sums = numbers.sum()
+    for order in (numbers, numbers[::-1]):
+        found += summaries(order, sums)
     for (line, name), cell in table.tail(FOOT).astype(str).stack().dropna().items():
         is_summary = TOTAL.fullmatch(cell) or (line - 1 in found and STATISTIC.fullmatch(cell))
         if is_summary and table[name].eq(cell).sum() == 1:  # a true level would recur
@@ -40,14 +42,14 @@ def check_totals(table: pd.DataFrame, keep: Collection[int]) -> None:
         )
 
 
-def summaries(numbers: pd.DataFrame) -> list[int]:
+def summaries(numbers: pd.DataFrame, sums: pd.Series) -> list[int]:
     """The lines at the foot with the sum of the others in any column, or the mean in every one."""
     foot = numbers.tail(FOOT)
-    is_sum = abs(numbers.sum() / foot - 2) < ROUNDING
+    is_sum = abs(sums / foot - 2) < ROUNDING
     # In a series such as 100, 200, 400, each number is near the sum of those before it.
     is_sum &= (abs(foot) > 2 * abs(foot.ffill().shift())) & (foot.map(digits) >= DIGITS)
     lines = foot.index[is_sum.any(axis=1)].tolist()
-    offsets = abs(numbers.mean() - foot.iloc[-1]) / numbers.tail(REACH).std()
+    offsets = abs(sums / numbers.count() - foot.iloc[-1]) / numbers.tail(REACH).std()
     if offsets.count() > 1 and offsets.max() < NEAR_MEAN:
         lines += foot.index[-1:].tolist()
     return lines
