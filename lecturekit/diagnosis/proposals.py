@@ -68,5 +68,5 @@ def correlations(r: np.ndarray, columns: Columns) -> Iterator[Change]:
             rho = np.clip(rough_correlation(r, g.codes, columns.fit.p), 0, HIGHEST)
             cost = charge(n, len(groups) / 2)  # since by chance, ρ is zero half the time
             urgency = max(1, BY_DESIGN * np.median(g.sizes) / g.sizes.max())  # equal, so planned
-            model = RandomIntercept(groups=g, rho=rho)
-            yield Change("groups", (g.name,), cost, model, urgency=urgency)
+            intercept = RandomIntercept(groups=g, rho=rho)
+            yield Change("groups", (g.name,), cost, intercept, urgency=urgency)

@@ -53,8 +53,8 @@ class Search:
         rival = self.descend(lambda one: one.errors.outliers)
         best = self.descend()
         # The one exception to the score: a bend that rests on a few far rows is put down to them.
-        rows = rival.errors.outliers
-        is_clump = rows and not best.errors.outliers and are_far(rows.model, self.Q)
+        clump = rival.errors.outliers
+        is_clump = clump and not best.errors.outliers and are_far(clump.model, self.Q)
         if is_clump and rival.terms < best.terms:
             best = rival
         # With the bends proved, a supple shape is no longer a bold claim.
