@@ -28,13 +28,15 @@ class Body(IOBase):
         self.sep = sep
         self.names = names
         self.first = first
+        # The byte at which line `first` begins. The characters include the line feed before it.
         self.start = sum(len(self.file.readline()) for _ in range(first))
         self.characters = np.frombuffer(text, np.uint8)[self.start - 1 :]
         # Rows that are wider than the names end in spare separators, and END takes their place.
         self.row_end = (sep * (width - len(names)) + "\n").encode()
 
     def read(self, size: int = -1) -> bytes:
-        block = self.file.read(size) + self.file.readline()
+        """What pandas calls for the next block of text."""
+        block = self.file.read(size) + self.file.readline()  # up to the end of a line
         if self.as_shapes:
             block = block.translate(SHAPES)
         mark = (self.sep + END).encode()
@@ -42,7 +44,11 @@ class Body(IOBase):
         return block.replace(b"\n" + mark, b"\n").removeprefix(mark)  # empty lines stay empty
 
     def table(self, plain: set[str], as_shapes: bool = False, **options: Any) -> pd.DataFrame:
-        """The rows, indexed by line. All but the `plain` columns are left as text."""
+        """The rows, indexed by line. All but the `plain` columns are left as text.
+
+        With `as_shapes`, each digit from 2 to 9 is read as 1: see SHAPES, in spelling.py.
+        The `options` are passed to pandas.
+        """
         self.as_shapes = as_shapes
         self.file.seek(self.start)
         try:
@@ -52,7 +58,8 @@ class Body(IOBase):
                     sep=self.sep,
                     names=[*self.names, END],
                     usecols=range(len(self.names) + 1),
-                    nrows=MAX_CELLS // len(self.names) + 1,
+                    nrows=MAX_CELLS // len(self.names) + 1,  # just enough to pass the limit
+                    # END is read as "S1", a single byte, which is cheaper than a Python string.
                     dtype={name: object for name in self.names if name not in plain} | {END: "S1"},
                     skipinitialspace=True,
                     keep_default_na=False,
@@ -61,21 +68,23 @@ class Body(IOBase):
         except pd.errors.ParserError:
             self.checked_lines()  # which names the line
             raise
-        marks = table.pop(END)
+        last_cells = table.pop(END)
         check_limit(table.size, MAX_CELLS, "cells")
-        lines = self.lines(len(table))
-        if len(table) == len(lines) and marks.eq(END.encode()).all():
+        lines = self.quick_lines(len(table))
+        if len(table) == len(lines) and last_cells.eq(END.encode()).all():
             return table.set_axis(lines)
         return table.set_axis(self.checked_lines())
 
-    def lines(self, n: int) -> np.ndarray:
-        """Those on which the n rows begin, if the quotation marks are in order."""
+    def quick_lines(self, n: int) -> np.ndarray:
+        """The lines on which the n rows begin, if the quotation marks are in order."""
         feeds = np.flatnonzero(self.characters == ord("\n"))  # one before each line
         begins_row = np.diff(feeds) > 1  # an empty line doesn't
         if begins_row.sum() > n:  # nor does one that carries on a quoted cell
             quotes = np.flatnonzero(self.characters == ord('"'))
+            # Every second mark should close a cell, or be half of a doubled mark within one.
             after_closing = self.characters[quotes[1::2] + 1]
             if np.isin(after_closing, list(f'"\n{self.sep}'.encode())).all():
+                # A line is outside any quoted cell if an even number of marks come before it.
                 begins_row &= quotes.searchsorted(feeds[:-1]) % 2 == 0
         return self.first + np.flatnonzero(begins_row)
 

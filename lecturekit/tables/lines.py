@@ -17,10 +17,16 @@ Rows = dict[int, list[str]]  # the cells of each row, by the line on which it be
 
 SEPARATORS = "\t;|, "  # where two do equally well, the earlier is less likely to be an accident
 TOP = 200  # rows that settle the layout: enough for a long preamble, and quick to read in Python
-HEAD = 200_000  # bytes in which the separator is looked for
-FOOT = 10_000  # bytes at the end of a file in which notes are looked for
+HEAD_BYTES = 200_000  # bytes in which the separator is looked for
+FOOT_BYTES = 10_000  # bytes at the end of a file in which notes are looked for
 # A first line with no comma, and below it no comma that isn't between digits.
-DECIMAL_COMMAS = re.compile(rb"\s*+[^,\n]*+\n(?:[^,]++|(?<=\d),(?=\d))*+")
+# (*+ and ++ are like * and +, but never give back what they have matched, which keeps them quick.)
+DECIMAL_COMMAS = re.compile(
+    rb"""(?x) \s*+ [^,\n]*+ \n              # the first line
+    (?: [^,]++ | (?<=\d) , (?=\d) )*+       # the rest, with commas only as in 4,25
+    """
+)
+# A line that holds no data, with the line feed before it. The separator takes the place of SEP.
 FILLER = r"""(?x) \n (?= [-=+|:`\#\ \tSEP] \D | "" )     # a quick test, which most lines fail
     (?: (?: [\ \tSEP]++ | "" )++                             # empty cells
       | (?= .* (?:---|===) ) [-=+|:\ SEP]++ | ```\w*         # a rule, or Markdown's fence
@@ -31,7 +37,10 @@ FILLER = r"""(?x) \n (?= [-=+|:`\#\ \tSEP] \D | "" )     # a quick test, which m
 def rows(
     file: BytesIO, sep: str, first: int = 0, strict: bool = False
 ) -> Iterator[tuple[int, list[str]]]:
-    """Each row that isn't empty, with its line. If `strict`, quotation marks must be in order."""
+    """Each row that isn't empty, with its line. If `strict`, quotation marks must be in order.
+
+    `first` is the number of the line at which the file now stands.
+    """
     lines = map(bytes.decode, file)
     if sep == " ":
         lines = map(str.strip, lines)
@@ -41,7 +50,7 @@ def rows(
         for cells in reader:
             if cells:
                 yield line, cells
-            line = first + reader.line_num
+            line = first + reader.line_num  # not line + 1, as a quoted cell may span lines
     except csv.Error:
         raise LecturekitError(
             f'Line {line} has a quotation mark (") that is never closed, or an endless cell. '
@@ -56,6 +65,7 @@ def top_rows(text: bytes, sep: str, count: int = TOP) -> Rows:
 
 
 def filled(cells: list[str]) -> int:
+    """How many of the cells aren't empty."""
     return len(cells) - cells.count("")
 
 
@@ -75,8 +85,10 @@ def without_filler(text: bytes, sep: str) -> bytes:
 def without_notes(text: bytes, sep: str, width: int) -> bytes:
     """Drop the last paragraphs, as long as they have no number and could not be rows."""
     end = len(text)
-    while (gap := text.rfind(b"\n\n", -FOOT, end - 1)) > 0:
+    # Go up from the end, one paragraph at a time. Each begins at a gap, which is an empty line.
+    while (gap := text.rfind(b"\n\n", -FOOT_BYTES, end - 1)) > 0:
         for cells in top_rows(text[gap:end], sep).values():
+            # Spaces split any sentence, so in aligned text a row must have the full width.
             is_row = len(cells) == width if sep == " " else filled(cells) >= min(width, 2)
             if is_row or any(map(is_number, cells)):
                 return text[:end]
@@ -86,16 +98,19 @@ def without_notes(text: bytes, sep: str, width: int) -> bytes:
 
 def separator(text: bytes) -> str:
     """The character that is in most rows, and leaves most of their digits in numbers."""
-    head = without_filler(text[: text.find(b"\n", HEAD)], " ")
+    head = without_filler(text[: text.find(b"\n", HEAD_BYTES)], " ")
     scores = {}
     for sep in SEPARATORS:
         top = list(top_rows(head, sep).values())
         lower = top[len(top) // 2 :]  # below any title
         split = [cells for cells in lower if len(cells) > 1]
         numbers = "".join(filter(is_number, chain(*split)))
-        if 2 * len(split) >= len(lower):
+        if 2 * len(split) >= len(lower):  # it splits at least half of the rows
             digits = sum(map(str.isdigit, numbers))
-            scores[sep] = sep != " ", digits, sum(len(cells) > 1 for cells in top)
+            rows_split = sum(len(cells) > 1 for cells in top)
+            # Tuples are compared from the left: any other separator beats a space, then the
+            # digits decide, and then the rows.
+            scores[sep] = (sep != " ", digits, rows_split)
     if DECIMAL_COMMAS.fullmatch(head):
         scores.pop(",", None)
     # If nothing splits the rows there is one column, and a separator that is absent will do.

@@ -23,7 +23,12 @@ from .totals import check_totals
 from .values import Options, read_values
 
 # How a row begins if R has put its name or number first. A time of day may be the extra cell.
-ROW_NAME = re.compile(rb'"|[A-Za-z].*\t|\s*[01][ \t;|](?!.*\d:\d\d)')
+ROW_NAME = re.compile(
+    rb"""(?x) "                             # a name in quotation marks
+    | [A-Za-z] .* \t                        # a bare name, in a row with tabs
+    | \s* [01] [ \t;|] (?! .* \d:\d\d )     # the number 0 or 1, in a row with no time of day
+    """
+)
 
 
 def read_table(
@@ -84,14 +89,16 @@ def read_table(
     [2.5, nan]
     """
     check_choice("decimal mark", decimal, [None, ".", ","])
-    skip = [] if skip is None else several(skip)
-    keep = several(keep)
+    skip = [] if skip is None else as_list(skip)
+    keep = as_list(keep)
     if not all(type(line) is int for line in [header or 0, *skip, *keep]):
         raise LecturekitError("header, skip and keep are line numbers: header=3, skip=[4, 20].")
     text, sep = separated(source, sep, skip, sheet, encoding)
+    # It takes the number of columns to tell notes from rows. But in a short file the notes are
+    # among the first rows, so read those again once the notes are gone.
     names, _ = names_and_data(text, sep, header, skip)
     text = lines.without_notes(text, sep, len(names))
-    names, data = names_and_data(text, sep, header, skip)  # a short file's notes were among them
+    names, data = names_and_data(text, sep, header, skip)
     columns = [name or f"column_{j}" for j, name in enumerate(names, start=1)]
     for name in columns:
         if columns.count(name) > 1:
@@ -99,17 +106,17 @@ def read_table(
                 f"Two columns are called {name!r}. "
                 "Rename one in the file, or pass header= if that line isn't the names."
             )
-    codes = list(map(str, several(missing)))
-    options = Options(sep, decimal, codes, several(labels), several(flags))
+    codes = list(map(str, as_list(missing)))
+    options = Options(sep, decimal, codes, as_list(labels), as_list(flags))
     for name in options.labels:
         check_choice("column", name, columns)
 
     first = min(data)
     cells = [row[: len(names)] for row in data.values()]
-    top = pd.DataFrame(cells, check_widths(data.items(), columns), columns)
-    table = read_values(Body(text, sep, columns, first, len(data[first])), top, options)
-    for name in set(columns).difference(names):
-        # A margin, or the row numbers that R and pandas write.
+    top = pd.DataFrame(cells, index=check_widths(data.items(), columns), columns=columns)
+    table = read_values(Body(text, sep, columns, first, width=len(data[first])), top, options)
+    for name in set(columns).difference(names):  # those that have no name in the file
+        # Drop an empty margin, or the row numbers that R and pandas write.
         if table[name].isna().all() or (header is not False and counts_rows(table[name])):
             del table[name]
     check_totals(table, keep)
@@ -124,17 +131,18 @@ def separated(
     encoding: str = "utf-8",
 ) -> tuple[bytes, str]:
     """The file's text, in which lines that hold no data are empty, and its separator."""
-    text, stated = text_of(source, sheet, encoding)
+    text, stated_sep = text_of(source, sheet, encoding)
     if skip:
         text = lines.without_lines(text, skip)
-    sep = stated or sep or lines.separator(text)
-    if not re.fullmatch(r"[\t !#-~]", str(sep)):
+    sep = stated_sep or sep or lines.separator(text)
+    if not re.fullmatch(r"[\t !#-~]", str(sep)):  # a tab, or any printable ASCII character but "
         raise LecturekitError(
             "sep is one plain character, such as ';', '\\t', or ' ' for aligned text."
         )
     if sep == " ":
         text = aligned.with_names_uncommented(text)
     text = lines.without_filler(text, sep)
+    # If a cell is empty or holds a space, only its place in the line shows its column.
     if sep == " " and not aligned.splits_at_spaces(text) and (tabbed := aligned.with_tabs(text)):
         return lines.without_filler(tabbed, "\t"), "\t"
     return text, sep
@@ -143,7 +151,10 @@ def separated(
 def names_and_data(
     text: bytes, sep: str, header: int | None, skip: Collection[int]
 ) -> tuple[list[str], lines.Rows]:
-    """The names, and the first rows below them."""
+    """The names, with "" for a column that has none, and the first rows below them.
+
+    `header` is the line of the names; None to look for it; or False, which counts as line 0.
+    """
     top = lines.top_rows(text, sep, lines.TOP + (header or 0))
     if header is None:
         header = find_header(top, skip) if top else 0
@@ -153,16 +164,18 @@ def names_and_data(
             "The file has no rows of data under its names. Check that it is the one you meant, "
             "and that header=, if you gave it, is the line of the names."
         )
-    first = data[min(data)]
+    first_line = min(data)
+    first = data[first_line]
     check_limit(len(first), MAX_COLUMNS, "columns")
     if header is False:
         return [""] * len(first), data
     names = [" ".join(name.split()) for name in top[header]]
-    while len(names) > 1 and not names[-1]:
+    while len(names) > 1 and not names[-1]:  # left by separators at the end of the line
         names.pop()
+    # R writes no name over its row names, so its rows have one cell more than its header.
     if len(first) == len(top[header]) + 1 and any(cells[-1] for cells in data.values()):
-        first_line = text.split(b"\n", min(data) + 1)[min(data)]
-        if ROW_NAME.match(first_line):
+        as_written = text.split(b"\n", first_line + 1)[first_line]
+        if ROW_NAME.match(as_written):
             names.insert(0, "")
     return names, data
 
@@ -183,5 +196,5 @@ def with_index(table: pd.DataFrame, name: str) -> pd.DataFrame:
     return table.set_index(name)
 
 
-def several(value: Any) -> list[Any]:
+def as_list(value: Any) -> list[Any]:
     return list(value) if is_list_like(value) else [value]

@@ -12,7 +12,7 @@ from . import workbook
 from .limits import MAX_BYTES, check_limit
 
 ZIP = b"PK\x03\x04"  # how a workbook begins
-SEP_LINE = re.compile(r'"?sep=(.)"?(?=[\r\n])')  # Excel's own hint
+SEP_LINE = re.compile(r'"?sep=(.)"?(?=[\r\n])')  # Excel's own hint: a first line such as sep=;
 NOT_TEXT = (
     "Line {} isn't text in the encoding {!r}. Save the file as .xlsx or 'CSV UTF-8', or name its "
     "encoding: encoding='cp1252' for Excel's plain CSV in western Europe and the Americas, or "
@@ -42,7 +42,7 @@ def text_of(source: Any, sheet: str | None, encoding: str) -> tuple[bytes, str |
             f"The file can't be opened ({error}). Name a file that you may read, and close it in "
             "any other program. In a Windows path, write / for each backslash."
         ) from None
-    if "\0" in text:
+    if "\0" in text:  # a sign of UTF-16, or of a file that isn't text at all
         raise LecturekitError(NOT_TEXT.format(text.split("\0")[0].count("\n") + 1, encoding))
     # Each step replaces the text, so that a large file is never in memory more than twice.
     text = text.strip("\ufeff\x1a")  # a byte-order mark, and the end of a file in DOS
@@ -58,8 +58,8 @@ def text_of(source: Any, sheet: str | None, encoding: str) -> tuple[bytes, str |
 
 def contents(source: Any, encoding: str) -> Any:
     """Bytes, or text if the source has decoded itself."""
-    match getattr(source, "value", source):  # a FileUpload widget holds a tuple of files
-        case {"content": content} | [{"content": content}]:
+    match getattr(source, "value", source):  # a FileUpload widget's value is a tuple of files
+        case {"content": content} | [{"content": content}]:  # one such file, or a tuple of one
             return content
         case bytes() | memoryview():
             return source
@@ -72,7 +72,7 @@ def contents(source: Any, encoding: str) -> Any:
         )
     if isinstance(source, TextIOWrapper) and encoding != "utf-8":
         source.reconfigure(encoding=encoding)
-    return source.read(MAX_BYTES + 1)
+    return source.read(MAX_BYTES + 1)  # one more, to show whether it is over the limit
 
 
 def read_path(path: Path) -> bytes:

@@ -22,8 +22,14 @@ SAMPLE = 1000  # distinct values that settle what a column holds
 LONG_ID = 1e15  # from here on, a number may be an ID, whose last digits a float would lose
 SHEET_ERRORS = ["#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"]
 TRUTH = {"true": True, "false": False}
+MOST_STRAYS = 3  # other values beside TRUE and FALSE. So few are slips, and more make it labels
 # What pandas can turn into a number by itself, which a date such as 1.2.2020 is not.
-PLAIN = re.compile(r"(?!\d\d?\.\d\d?\.|\d{16})[-+]?[\d.,' ]+(?:[eE][-+]?\d+)?")
+PLAIN = re.compile(
+    r"""(?x) (?! \d\d? \. \d\d? \. | \d{16} )   # neither a date nor a long ID
+    [-+]? [\d.,' ]+                             # digits, with marks for decimals and thousands
+    (?: [eE] [-+]? \d+ )?                       # an exponent
+    """
+)
 NO_MARK = "\x01"  # as pandas' decimal mark, it leaves any column with a point or a comma as text
 
 
@@ -38,20 +44,24 @@ class Options:
     flags: list[str]
 
     def present(self, cells: pd.Series) -> pd.Series:
+        """Without the cells that would be missing in a column of numbers."""
         return cells[~cells.isin(MISSING_NUMBER + self.missing)]
 
 
 def read_values(body: Body, top: pd.DataFrame, options: Options) -> pd.DataFrame:
     """The table, indexed by line. `top` has its first rows as text, and settles how to read it."""
+    # All the cells in one Series, indexed by line (level 0) and by column (level 1).
     cells = options.present(top.drop(columns=options.labels).stack()).astype(object)
     options.decimal = options.decimal or decimal_mark(cells.droplevel(1), options.sep)
+    # The columns that pandas can read as numbers, each with its cells run together.
     plain = {
         name: "".join(column)
         for name, column in cells.groupby(level=1)
         if all(map(PLAIN.fullmatch, column))
     }
     marks = set(".,' ").intersection("".join(plain.values())) - {options.decimal}
-    table = read_plain(body, set(plain), min(marks, default=None), options)
+    # Any mark but the decimal one is for thousands, and pandas can take only one.
+    table = read_plain(body, set(plain), thousands=min(marks, default=None), options=options)
     # The code -99 also stands for -99.0 and -99,00.
     codes = pd.to_numeric([code.replace(",", ".") for code in options.missing], errors="coerce")
     for name, column in table.items():
@@ -72,9 +82,9 @@ def read_plain(
         # pandas drops this mark wherever it stands, and would read 1,5 as 15.
         shapes = body.table(set(), as_shapes=True)
         is_sound = NUMBER[options.decimal or "."].fullmatch
-        for name in list(plain):
-            if not all(map(is_sound, set(shapes[name].values) - set(missing))):
-                plain.remove(name)
+        plain = {
+            name for name in plain if all(map(is_sound, set(shapes[name].values) - set(missing)))
+        }
     table = body.table(
         plain,
         decimal=options.decimal or NO_MARK,
@@ -85,6 +95,7 @@ def read_plain(
     sound = {name for name in numeric if table[name].abs().max() < LONG_ID}
     if sound == plain:
         return table
+    # Some columns weren't plain further down, so read again with those left as text.
     return read_plain(body, sound, thousands, options)
 
 
@@ -107,11 +118,11 @@ def decimal_mark(cells: pd.Series, sep: str) -> str | None:
 
 def convert(column: pd.Series, options: Options) -> pd.Series:
     """A column of text as what it holds. Each distinct value is looked at once."""
-    codes, _ = pd.factorize(column)
+    codes, _ = pd.factorize(column)  # for each row, the number of its distinct value
     distinct = column[~pd.Index(codes).duplicated()]  # by the line where each first appears
     mark = options.sep + END  # which a cell that spans lines has picked up
     tidy = [cell.replace(mark, "").strip() for cell in distinct.tolist()]
-    cells = pd.Series(tidy, distinct.index, object, column.name)
+    cells = pd.Series(tidy, index=distinct.index, dtype=object, name=column.name)
     present = options.present(cells)
     sample = present.head(SAMPLE)
     if column.name in options.labels:
@@ -123,20 +134,22 @@ def convert(column: pd.Series, options: Options) -> pd.Series:
     else:
         refuse_any(present[present.isin(SHEET_ERRORS)], "holds labels", "is a spreadsheet's error")
         values = cells.mask(cells.isin(MISSING + options.missing))
+    # Put back the missing values, and then give each row the value that its text stands for.
     values = values.reindex(cells.index).astype(object).infer_objects()
     return values.take(codes).set_axis(column.index)
 
 
 def holds_truths(cells: pd.Series) -> bool:
-    """A few stray values among both TRUE and FALSE are refused, and don't make them labels."""
+    """Whether all are TRUE or FALSE. If both occur, with a few other values, it refuses those."""
     words = cells.str.lower()
     odd = cells[~words.isin(TRUTH)]
-    if set(words) >= set(TRUTH) and len(odd) <= 3:
+    if set(words) >= set(TRUTH) and len(odd) <= MOST_STRAYS:
         refuse_any(odd, "holds TRUE and FALSE", "is neither")
     return odd.empty and not cells.empty
 
 
 def as_numbers(cells: pd.Series, options: Options) -> pd.Series:
+    """Cells such as 1 234,5 or $12 or 15% as numbers. All must have the same unit."""
     decimal = options.decimal or decimal_mark(cells, options.sep) or "."
     bare = cells.tolist()
     for flag in options.flags:  # a minus sign in front is never a flag
@@ -145,22 +158,29 @@ def as_numbers(cells: pd.Series, options: Options) -> pd.Series:
     # As one text, the cells are handled far more quickly than one at a time.
     text = "\0".join(bare)
     shapes = pd.Index(text.encode().translate(SHAPES).split(b"\0"))
-    kinds = pd.Series(bare, cells.index, object, cells.name)[~shapes.duplicated()]
-    units = kinds.str.replace("[^%$€£¥]+", "", regex=True)
-    is_sound = kinds.str.fullmatch(NUMBER[decimal]) & (units == units.mode()[0])
-    refuse_any(kinds[~is_sound], "is mostly numbers", "isn't a number")
+    # It is enough to check one example of each shape.
+    examples = pd.Series(bare, index=cells.index, dtype=object, name=cells.name)[
+        ~shapes.duplicated()
+    ]
+    units = examples.str.replace("[^%$€£¥]+", "", regex=True)
+    is_sound = examples.str.fullmatch(NUMBER[decimal]) & (units == units.mode()[0])
+    refuse_any(examples[~is_sound], "is mostly numbers", "isn't a number")
+    # Drop the units and the marks for thousands.
     digits = re.sub(rf"[^-+\deE{decimal}\0]", "", text.replace("−", "-"))
     numbers = pd.to_numeric(digits.replace(decimal, ".").split("\0"))
     return pd.Series(numbers / 100 if "%" in cells.iloc[0] else numbers, cells.index)
 
 
 def refuse_any(odd: pd.Series, column_is: str, fault: str) -> None:
+    """Raise an error about the first of the `odd` cells, if there are any."""
     for line, cell in odd.items():
         advice = f"missing=[{cell!r}] if it means that the value is missing"
         if is_number(cell):
             fault = "has another unit or decimal mark"
         elif FLAGGED.fullmatch(cell):
-            flags = {match[1] or match[2] for match in map(FLAGGED.fullmatch, odd) if match}
+            flags = {
+                match["before"] or match["after"] for match in map(FLAGGED.fullmatch, odd) if match
+            }
             advice = f"flags={sorted(flags)} to drop such marks if they don't change the value"
         raise LecturekitError(
             f"Column {odd.name!r} {column_is}, but {cell!r} on line {line} {fault}. Correct it in "

@@ -10,9 +10,12 @@ from openpyxl.utils import range_boundaries
 
 from ..errors import LecturekitError, check_choice
 from .limits import MAX_CELLS, MAX_UNPACKED, check_limit
+from .lines import TOP
 from .spelling import UNDECIDED
 
+# In a sheet's XML, merged cells are listed as <mergeCell ref="A2:A5"/>.
 MERGED = re.compile(r"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)["']""")
+# A cell with a formula but no value, such as <c r="C2"><f>A2*B2</f><v/></c>.
 UNCOMPUTED = re.compile(r'<c r="(\w+)"(?: s="\d+")?><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
 
@@ -35,7 +38,7 @@ def read_sheet(content: bytes, name: str | None) -> list[list[str]]:
     unpacked = sum(part.file_size for part in reader.archive.infolist())
     check_limit(unpacked, MAX_UNPACKED, "bytes once it is unpacked")
     reader.read()
-    sheet = choose(reader.wb, name)
+    sheet = choose_sheet(reader.wb, name)
     # In read-only mode, which spares memory, merged cells and formulas show only in the XML.
     paths = {entry.name: link.target for entry, link in reader.parser.find_sheets()}
     xml = reader.archive.read(paths[sheet.title]).decode()
@@ -46,14 +49,14 @@ def read_sheet(content: bytes, name: str | None) -> list[list[str]]:
         )
     rows = cells(sheet)
     for area in MERGED.findall(xml):
-        column, top, _, bottom = range_boundaries(area)
+        column, top, _, bottom = range_boundaries(area)  # from 1, so rows[top] is the second
         for row in rows[top:bottom]:
             if any(row) and column <= len(row):  # an empty row under a tall title stays empty
                 row[column - 1] = rows[top - 1][column - 1]
     return rows
 
 
-def choose(book: Any, name: str | None) -> Any:
+def choose_sheet(book: Any, name: str | None) -> Any:
     for sheet in book.worksheets:
         sheet.reset_dimensions()  # some programs record a size that is too small
     if name:
@@ -69,8 +72,8 @@ def choose(book: Any, name: str | None) -> Any:
 
 
 def holds_a_table(sheet: Any) -> bool:
-    """As a sheet of notes, with one cell to a row, does not."""
-    top = sheet.iter_rows(max_row=200, values_only=True)
+    """Whether it is visible and has rows of several cells. A sheet of notes has one to a row."""
+    top = sheet.iter_rows(max_row=TOP, values_only=True)
     wide_rows = sum(len(row) - row.count(None) > 1 for row in top)
     return wide_rows > 1 and sheet.sheet_state == "visible"
 
