@@ -21,12 +21,14 @@ class Change:
     # For the errors: the positions of the rows set aside, each error's SD, or a Whitening.
     # For the mean: the terms to add, or the form to give a predictor, such as "log({})".
     model: Any
-    adds: range = range(0)  # columns of the pool
-    replaces: tuple[int, ...] = ()
-    urgency: float = 1  # times its gain sets its place among the findings
+    adds: range = range(0)  # the columns of the pool (see means.py) that it puts into X
+    replaces: tuple[int, ...] = ()  # and those that it takes out
+    urgency: float = 1  # the findings are in order of gain times urgency
 
 
 class Errors(NamedTuple):
+    """A model of the errors. With no part set, they are plain: independent, and of one variance."""
+
     outliers: Change | None = None
     variance: Change | None = None
     correlation: Change | None = None
@@ -40,28 +42,41 @@ class Analysis(NamedTuple):
 
 
 class Likelihood:
-    """Of any mean, under one model of the errors. It goes through the rows only once."""
+    """Of any mean, under one model of the errors. It goes through the rows only once.
+
+    `pool` has every column that an X or a response may need. Least squares needs only the
+    products of those columns, so they are all worked out here. The user's fit has p coefficients.
+    """
 
     def __init__(self, pool: np.ndarray, errors: Errors, p: int) -> None:
         outliers, variance, correlation = errors
-        whiten = correlation and correlation.model
-        self.aside = pool[:0]
+        whiten = correlation.model if correlation else None
+        self.aside = pool[:0]  # no rows, so far
         self.log_det_V = 0
         if variance:
             pool = pool / variance.model[:, None]
         if outliers:
             rows = np.delete(np.arange(len(pool)), outliers.model)
-            self.aside, pool = pool[outliers.model], pool.T.take(rows, axis=1).T
-            whiten = whiten and whiten.of_rows(rows)
+            self.aside = pool[outliers.model]
+            pool = pool.T.take(rows, axis=1).T  # pool[rows], but still stored column by column
+            if whiten:
+                whiten = whiten.of_rows(rows)
         if whiten:
-            pool, self.log_det_V = whiten(pool), whiten.log_determinant(len(pool))
+            self.log_det_V = whiten.log_determinant(len(pool))
+            pool = whiten(pool)
         self.n = len(pool)
         self.df = self.n - p
         self.products = pool.T @ pool
 
     def of(self, X: list[int], Y: slice) -> tuple[np.ndarray, float, np.ndarray]:
-        """For each response in the columns Y: REML's −2ℓ but for log|XᵀV⁻¹X|; that; and β̂."""
+        """Fit each of the pool's columns Y on its columns X. It returns three things.
+
+        deviance: for each response, REML's −2ℓ without the term log|XᵀV⁻¹X|.
+        log_det: that term, which is the same for every response.
+        beta: β̂, with a column for each response.
+        """
         beta, ss_res, log_det = from_products(self.products, X, Y)
+        # With too few rows to spare, an infinite s² rules the analysis out.
         s2 = ss_res / self.df if self.n - len(X) >= SPARE else ss_res + np.inf
         deviance = self.df * np.log(s2) + self.log_det_V
         if k := len(self.aside):  # those rows have a mean and a variance of their own

@@ -60,10 +60,10 @@ def checkup(fit: Fit, groups: str | None = None, order: str | None = None) -> Re
             "groups= and order= take a column's name. Add it to the table, and refit."
         )
     if order and not groups:  # with groups, a time repeats and isn't needed
-        read_timeline(f"rank({order})", fit.spec.sample)
+        read_timeline(f"rank({order})", fit.spec.sample)  # only to refuse one that is no time
     search = Search(Columns(fit, groups, order))
     if count := facts.counts(search):
-        return Report(fit, [count], fit, 0, "", [ALWAYS])
+        return Report(fit, [count], mended=fit, gain=0, runner_up="", limits=[ALWAYS])
     search.run()
     found, mended = steps.findings(search)
     if alike := facts.collinearity(mended):
@@ -72,9 +72,9 @@ def checkup(fit: Fit, groups: str | None = None, order: str | None = None) -> Re
         fit,
         found,
         mended,
-        search.first.score - search.last.score,
-        runner_up(search),
-        limits(search),
+        gain=search.first.score - search.last.score,
+        runner_up=runner_up(search),
+        limits=limits(search),
     )
 
 
@@ -85,7 +85,7 @@ def runner_up(search: Search) -> str:
         steps.code_for(search, one, search.changes(one))
         for one in [search.last, *sorted(close, key=score_of)]
     )
-    _, *others = dict.fromkeys(codes)
+    _, *others = dict.fromkeys(codes)  # the distinct codes in order, less the winner's
     return others[0] if others else ""
 
 

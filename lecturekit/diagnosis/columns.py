@@ -17,13 +17,22 @@ MOST_LABELS = 0.75  # for each row. With more, few rows have any company
 
 
 class Columns:
+    """The columns that the search may use, by their part.
+
+    levels: factors that are in the model already.
+    groups: columns whose rows may be alike within each label.
+    factors: unused columns with few labels, which could be added to the model.
+    times: each possible order of the rows, with the code to pass as order=.
+    """
+
     def __init__(self, fit: Fit, groups: str | None, order: str | None) -> None:
         self.fit = fit
         self.sample = fit.spec.sample
         formula = fit.design.formula
         columns = {n: c for n, c in self.sample.columns() if n not in formula.response.columns}
+        # A column that the user names is the only one tried, both here and for the time.
         names = [groups] if groups else [n for n in columns if n not in numeric_predictors(fit)]
-        found = [g for name in names if (g := self.as_groups(name, bool(groups)))]
+        found = [g for name in names if (g := self.as_groups(name, is_given=bool(groups)))]
         self.levels = [g for g in found if g.name in formula.predictors]
         # A factor can't be added if a treatment goes by its levels, so those are groups too.
         self.groups = [g for g in found if g.count >= FEWEST or fixes_some(fit.design.X, g.codes)]
@@ -34,19 +43,24 @@ class Columns:
         # Groups that are listed in turn would pass for a series in the order of the rows.
         if not times and not any(are_in_turn(g.codes) for g in self.groups):
             times[row_order(self.sample)] = BY_ROWS
-        y, fitted = fit.design.y, fit.fitted.to_numpy()
+        y = fit.design.y
+        fitted = fit.fitted.to_numpy()
+        # An order that only sorts the rows by y is no time.
         self.times = {
             t: times[t] for t in times if not is_sorted(y[t.in_order], fitted[t.in_order])
         }
         if own := fit.groups:  # only larger groups could still be a fault
             larger = [g for g in self.groups if own.splits(g)]
-            self.groups, self.times = [own, *larger], {}
-        elif fit.timeline or fit.method == "GLS":
-            self.groups, self.times = [], {fit.timeline: "None"} if fit.timeline else {}
+            self.groups = [own, *larger]
+            self.times = {}
+        elif fit.timeline or fit.method == "GLS":  # the user has said how the errors are related
+            self.groups = []
+            self.times = {fit.timeline: "None"} if fit.timeline else {}
 
     def as_groups(self, name: str, is_given: bool) -> Groups | None:
-        """The rows that lack a label make one more group."""
-        column, r = self.sample.column(name, "groups"), self.fit.r
+        """Its groups, or None if it can't mark any. Rows that lack a label make one more group."""
+        column = self.sample.column(name, "groups")
+        r = self.fit.r
         codes, labels = pd.factorize(column, use_na_sentinel=False)
         if not 1 < len(labels) <= MOST_LABELS * len(r):
             return None

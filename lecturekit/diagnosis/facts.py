@@ -20,6 +20,7 @@ FINISHED = "No other linear fit would mend it, so the check-up has finished."
 
 
 def counts(search: Search) -> Finding | None:
+    """A finding if the response is a count, or is yes or no."""
     fit = search.fit
     y = fit.scale.original
     call = "fit.scale.original, fit.X, family=sm.families.Poisson()"
@@ -27,17 +28,14 @@ def counts(search: Search) -> Finding | None:
     if len(np.unique(y)) == 2:
         call = "(fit.y == fit.y.max()).astype(int), fit.X, family=sm.families.Binomial()"
         model = "a logistic regression. Its coefficients are logs of odds ratios"
-        title, sign = "is yes or no", "takes only two values"
+        title = "is yes or no"
+        sign = "takes only two values"
     elif piles_up(y):
-        title, sign = (
-            "piles up at zero",
-            f"is zero in {np.mean(y == 0):.0%} of the rows, and never less",
-        )
+        title = "piles up at zero"
+        sign = f"is zero in {np.mean(y == 0):.0%} of the rows, and never less"
     elif is_small_count(y) and not fit.scale.bends and gain_from_root(y, search.Q) > CHANGE:
-        title, sign = (
-            "is a count",
-            "goes up from near zero by a few whole steps, and trails upwards",
-        )
+        title = "is a count"
+        sign = "goes up from near zero by a few whole steps, and trails upwards"
     else:
         return None
     return Finding(
@@ -46,20 +44,22 @@ def counts(search: Search) -> Finding | None:
         f"{fit.scale.name} {sign}. So its variance changes with its mean, and a line can go where "
         "it can't.",
         f"This needs a generalized linear model: {model}. {FINISHED}",
-        12,
-        f"import statsmodels.api as sm  # pip install statsmodels\n\nmodel = sm.GLM({call})\n"
+        lesson=12,
+        code=f"import statsmodels.api as sm  # pip install statsmodels\n\nmodel = sm.GLM({call})\n"
         f"glm = model.fit(cov_type={sandwich(search)})\nglm.summary()",
-        ("residuals", fit, {}),
+        picture=("residuals", fit, {}),
     )
 
 
 def sandwich(search: Search) -> str:
     """For statsmodels. It must allow for any groups or series."""
-    for _, _, part in search.moves(search.first):
-        if part and part.kind == "serial":
+    for _, _, correlation in search.moves(search.first):
+        if correlation and correlation.kind == "serial":
             return f'"HAC", cov_kwds={{"maxlags": {usual_lags(search.fit.n)}}}'
-        if part:
-            new = f".robust(cluster={cluster_code(search.fit, *part.names)})" * search.is_new(part)
+        if correlation:
+            new = ""
+            if search.is_new(correlation):  # the user's fit doesn't have these groups yet
+                new = f".robust(cluster={cluster_code(search.fit, *correlation.names)})"
             return f'"cluster", cov_kwds={{"groups": fit{new}.groups.codes}}'
     return '"HC0"'
 
@@ -67,6 +67,7 @@ def sandwich(search: Search) -> str:
 def collinearity(fit: Fit) -> Finding | None:
     """A power or an interaction is like its own parts, which is harmless, so look past those."""
     sources = column_sources(fit)
+    # The terms whose column of X shares no predictor with any of the other p − 1.
     alone = [
         fit.design.terms[j]
         for j, own in enumerate(sources)
@@ -85,7 +86,7 @@ def collinearity(fit: Fit) -> Finding | None:
         "That breaks no assumption, and does predictions no harm within the range of the data. But "
         "don't read one such coefficient alone. Drop or merge terms only for a reason that comes "
         f"from the subject. {FINISHED}",
-        14,
-        f"lk.wald(fit, [{', '.join(map(quoted, high.index))}])",
-        ("added_variable", fit, {"terms": high.index[0]}),
+        lesson=14,
+        code=f"lk.wald(fit, [{', '.join(map(quoted, high.index))}])",
+        picture=("added_variable", fit, {"terms": high.index[0]}),
     )

@@ -27,7 +27,7 @@ def outliers(
 ) -> Iterator[Change]:
     """The rows furthest from this fit, and from a resistant one that they can't have pulled."""
     bulk = from_the_bulk(X, r)
-    for misses in [r / sd, bulk / sd, bulk]:
+    for misses in [r / sd, bulk / sd, bulk]:  # the last, in case outliers have misled sd
         rows, log_ways = furthest_rows(misses, Q)
         cost = 2 * log_ways + (ONE_ROW if len(rows) == 1 else MORE_ROWS)
         yield Change("outliers", (), max(cost, COMMON * len(r)), rows)
@@ -37,10 +37,10 @@ def variances(r: np.ndarray, along: dict, levels: list[Groups]) -> Iterator[Chan
     """The log of the SD may rise along some normal scores, or differ by a factor's levels."""
     found = [(name, log_sd_along(r, z), 1) for name, z in along.items()]
     found += [(g.name, log_sd_by_group(r, g.codes), g.count) for g in levels]
-    for name, logs, parameters in found:
+    for name, log_sd, parameters in found:
         cost = charge(len(r), len(found) / 2, parameters)  # the directions overlap, so count half
-        cost += UNUSED * len(r) * logs.var()
-        yield Change("variance", (name,), cost, np.exp(logs - logs.mean()))
+        cost += UNUSED * len(r) * log_sd.var()
+        yield Change("variance", (name,), cost, np.exp(log_sd - log_sd.mean()))
 
 
 def correlations(r: np.ndarray, columns: Columns) -> Iterator[Change]:
@@ -59,14 +59,18 @@ def correlations(r: np.ndarray, columns: Columns) -> Iterator[Change]:
             cost = charge(n, len(columns.times), order)
             yield Change("serial", (timeline.name,), cost, model, urgency=BY_DESIGN)
     for g in groups:
-        if g in columns.levels:
+        if g in columns.levels:  # each has its own mean already, so look for a drift within it
+            # Each row's place, once the rows are sorted by group.
             places = np.argsort(np.argsort(g.codes, kind="stable"))
             alpha = partial_autocorrelations(r, places)[:1].clip(0, HIGHEST)
+            # A gap of over n steps between the groups leaves them all but independent.
             model = Autoregression(timeline=Timeline(g.name, places + n * g.codes), alpha=alpha)
             yield Change("groups", (g.name,), charge(n, len(groups), 2), model)
+        # Of groups within groups, take only the larger if those differ too.
         elif not any(g.splits(big) and differ_too(r, big.codes, g.codes) for big in groups):
             rho = np.clip(rough_correlation(r, g.codes, columns.fit.p), 0, HIGHEST)
             cost = charge(n, len(groups) / 2)  # since by chance, ρ is zero half the time
-            urgency = max(1, BY_DESIGN * np.median(g.sizes) / g.sizes.max())  # equal, so planned
+            # The more alike their sizes, the likelier it is that the groups were planned.
+            urgency = max(1, BY_DESIGN * np.median(g.sizes) / g.sizes.max())
             intercept = RandomIntercept(groups=g, rho=rho)
             yield Change("groups", (g.name,), cost, intercept, urgency=urgency)

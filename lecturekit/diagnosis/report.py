@@ -79,7 +79,8 @@ class Report:
 def paragraph(
     head: str, text: str, code: str = "", shown: Finding | None = None
 ) -> tuple[str, str, Finding | None]:
-    html, text = f"<p><b>{escape(head)}</b> {escape(text)}</p>", fill(f"{head} {text}", 95)
+    html = f"<p><b>{escape(head)}</b> {escape(text)}</p>"
+    text = fill(f"{head} {text}", width=95)
     if code:
         return html + code_html(code), f"{text}\n{indent(code, '    ')}", shown
     return html, text, shown

@@ -1,4 +1,10 @@
-"""Start from the user's fit, take the move that gains most, and stop when none gains."""
+"""Start from the user's fit, take the move that gains most, and stop when none gains.
+
+Read analysis.py first, for `Analysis`, `Change` and `Errors`. Scores are lower for better analyses.
+`run` calls `descend`, which repeats `step`. That tries each of the `moves` among the errors, and
+for each looks for the best terms. A step returns nothing: `score` adds whatever it scores to
+`seen`, and `descend` goes on from the best that is there.
+"""
 
 from collections.abc import Callable, Iterator
 from functools import cache, partial
@@ -27,19 +33,24 @@ class Search:
     """It goes from `first` to `last`, and `seen` has every analysis that it scored on the way."""
 
     def __init__(self, columns: Columns) -> None:
-        fit = self.fit = columns.fit
-        means = self.means = Means(fit, columns.factors)
+        fit = columns.fit
+        means = Means(fit, columns.factors)
+        self.fit = fit
+        self.means = means
         self.columns = columns
         self.seen: list[Analysis] = []
+        # The directions along which the spread might rise.
         self.along = {name: normal_scores(values_of(fit, name)) for name in numeric_predictors(fit)}
         self.Q = np.linalg.qr(means.pool[:, : fit.p]).Q  # without a resistant fit's weights
         self.likelihood = cache(lambda errors: Likelihood(means.pool, errors, fit.p))
+        # log|XᵀX| for these terms, with plain errors.
         self.log_det = cache(lambda terms: self.likelihood(Errors()).of(means.X(terms), means.Y)[1])
         cost = charge(fit.n) * (CHOSEN if fit.scale.bends else 1)
+        # One for each power. The user's own is free, and others cost more if they are unusual.
         self.scale_charges = [0, *(cost + UNUSUAL * POWERS[power][1] for power in means.powers[1:])]
         self.score = cache(self._score)  # so that nothing is done twice
         self.step = cache(self._step)
-        self.first = self.score(Errors(), frozenset())[0]
+        self.first = self.score(Errors(), frozenset())[0]  # no changes, and the user's own power
 
     def run(self) -> None:
         """A wrong scale and a fault in the errors can pass for each other, so each gets a turn."""
@@ -47,22 +58,25 @@ class Search:
         if len(rows) and len(self.means.powers) > 1:  # no other scale can show until those rows go
             cost = len(rows) * charge(self.fit.n, ways=self.fit.n)
             self.score(Errors(Change("outliers", (), cost, rows)), frozenset())
-        self.descend(lambda one: one.power == self.first.power)
-        self.descend(lambda one: not any(one.errors))
+        self.descend(lambda one: one.power == self.first.power)  # on the user's scale
+        self.descend(lambda one: not any(one.errors))  # with plain errors
         self.descend()
-        rival = self.descend(lambda one: one.errors.outliers)
-        best = self.descend()
+        rival = self.descend(lambda one: one.errors.outliers)  # with some rows set aside
+        best = self.descend()  # again, as the rival may have led to something better
         # The one exception to the score: a bend that rests on a few far rows is put down to them.
         clump = rival.errors.outliers
         is_clump = clump and not best.errors.outliers and are_far(clump.model, self.Q)
-        if is_clump and rival.terms < best.terms:
+        if is_clump and rival.terms < best.terms:  # as sets: the rival needs only some of the terms
             best = rival
-        # With the bends proved, a supple shape is no longer a bold claim.
+        # It is now settled which predictors bend, so choose their shapes at a lower charge.
         alike = (one for one in self.seen if outline(one) == outline(best))
         self.last = min(alike, key=after_refund)
 
     def descend(self, is_allowed: Callable[[Analysis], object] = bool) -> Analysis:
-        """From the best analysis so far of those allowed, until no move gains."""
+        """From the best analysis so far of those allowed, until no move gains.
+
+        By default all are allowed, since `bool` is true of any analysis.
+        """
         now = self.first
         to_beat = np.inf
         while (best := best_of(filter(is_allowed, self.seen), default=now)).score < to_beat:
@@ -74,38 +88,44 @@ class Search:
     def _step(self, now: Analysis) -> None:
         """For each move among the errors, the same search among the means that go with them."""
         for errors in self.moves(now):
-            best, before = best_of(self.score(errors, now.terms)), np.inf
+            best = best_of(self.score(errors, now.terms))
+            before = np.inf
             while best.score < before:
                 near = (self.score(errors, terms) for terms in self.means.neighbours(best.terms))
-                best, before = best_of(chain(*near)), best.score
+                before = best.score
+                best = best_of(chain(*near))
 
     def moves(self, now: Analysis) -> Iterator[Errors]:
         """For each part of the errors: without it, and with the new one that gains most."""
         errors = now.errors
         means = self.means
         X = means.X(now.terms)
+        # Only the columns of this analysis: its X, and then its response.
         pool = means.pool[:, [*X, means.Y.start + means.powers.index(now.power)]]
 
         def at_this_mean(errors: Errors) -> tuple[float, np.ndarray]:
+            """A score that compares errors, with the terms and the power held fixed; and β̂."""
             likelihood = Likelihood(pool, errors, self.fit.p)
-            deviance, log_det, beta = likelihood.of([*range(len(X))], slice(-1, None))
+            deviance, log_det, beta = likelihood.of(list(range(len(X))), Y=slice(-1, None))
             return deviance[0] + log_det + self.charge_for(errors), beta[:, 0]
 
         score, beta = at_this_mean(errors)
         fitted = pool[:, :-1] @ beta
-        r, sd = pool[:, -1] - fitted, errors.variance.model if errors.variance else 1
-        tame = r.copy()
-        tame[errors.outliers.model if errors.outliers else []] = 0
-        along = self.along | {"": normal_scores(fitted)}
+        r = pool[:, -1] - fitted
+        sd = errors.variance.model if errors.variance else 1
+        r_kept = r.copy()
+        if errors.outliers:  # they mustn't pass for an uneven spread, or hide a correlation
+            r_kept[errors.outliers.model] = 0
+        along = self.along | {"": normal_scores(fitted)}  # the fitted values have no column's name
         found = {
             "outliers": proposals.outliers(pool[:, :-1], r, sd, self.Q),
-            "variance": proposals.variances(tame, along, self.columns.levels),
-            "correlation": proposals.correlations(tame / sd, self.columns),
+            "variance": proposals.variances(r_kept, along, self.columns.levels),
+            "correlation": proposals.correlations(r_kept / sd, self.columns),
         }
-        for slot, parts in found.items():
-            without = errors._replace(**{slot: None})
+        for field, parts in found.items():  # of Errors
+            without = errors._replace(**{field: None})
             yield without
-            tried = [without, *(errors._replace(**{slot: part}) for part in parts)]
+            tried = [without, *(errors._replace(**{field: part}) for part in parts)]
             scores = {one: at_this_mean(one)[0] for one in tried}
             best = min(tried, key=scores.__getitem__)
             if abs(scores[best] - score) > SETTLED:
@@ -117,6 +137,7 @@ class Search:
         log_det -= self.log_det(terms)  # which leaves only what V does to it
         charges = self.charge_for(errors) + sum(term.charge for term in terms)
         scores = deviance + log_det + self.scale_charges + charges
+        # With any power but the user's, a predictor's logarithm costs only ALONG.
         scores[1:] -= sum(term.charge - ALONG for term in terms if term.model == LOG)
         kept = {0, *np.flatnonzero(scores < scores.min() + CLOSE)}
         found = [Analysis(scores[j], self.means.powers[j], terms, errors) for j in sorted(kept)]
@@ -124,8 +145,13 @@ class Search:
         return found
 
     def charge_for(self, errors: Errors) -> float:
-        outliers, _, part = errors
-        if outliers and part and part.kind == "serial" and part.model.order > 1:
+        outliers, _, correlation = errors
+        if (
+            outliers
+            and correlation
+            and correlation.kind == "serial"
+            and correlation.model.order > 1
+        ):
             return np.inf  # AR(2) can't bridge a gap
         return sum(part.charge for part in errors if self.is_new(part))
 
@@ -142,12 +168,17 @@ class Search:
         return bool(part)
 
     def changes(self, analysis: Analysis) -> dict[str, list[Change]]:
-        """By kind. The predictors' other scales go along with the response's."""
+        """How it differs from the user's fit, by kind.
+
+        If the response changes scale, a predictor's new scale is part of that same finding.
+        """
         found: dict = {"scale": []} if analysis.power != self.first.power else {}
         for change in [*analysis.terms, *filter(self.is_new, analysis.errors)]:
             goes_along = "scale" in found and change.replaces
             found.setdefault("scale" if goes_along else change.kind, []).append(change)
-        return {} if self.fit.method == "MM" and [*found] == ["outliers"] else found
+        if self.fit.method == "MM" and list(found) == ["outliers"]:
+            return {}  # a resistant fit allows for them already
+        return found
 
 
 def outline(analysis: Analysis) -> tuple:
@@ -156,4 +187,5 @@ def outline(analysis: Analysis) -> tuple:
 
 
 def after_refund(analysis: Analysis) -> float:
+    """Its score, with part of the charges for its terms given back."""
     return analysis.score - PROVED * sum(term.charge for term in analysis.terms)

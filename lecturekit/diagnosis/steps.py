@@ -24,6 +24,7 @@ def findings(search: Search) -> tuple[list[Finding], Fit]:
     for one in sorted(search.seen, key=score_of):  # the most that each kind gains on its own
         if one.score < search.first.score and len(kinds := search.changes(one)) == 1:
             urgency = one.errors.correlation.urgency if search.is_new(one.errors.correlation) else 1
+            # There is just one kind, and the first analysis that has it is the best.
             gains.setdefault(min(kinds), urgency * (search.first.score - one.score))
     if search.means.barred.any() and "scale" in changes:  # those rows must go before it can change
         gains["outliers"] = np.inf
@@ -32,11 +33,13 @@ def findings(search: Search) -> tuple[list[Finding], Fit]:
     fit = search.fit
     for kind in sorted(changes, key=lambda kind: -gains.get(kind, 0)):
         done[kind] = changes[kind]
-        code, before = code_for(search, search.last, done), fit
+        code = code_for(search, search.last, done)
+        before = fit
         if found and code == found[-1].code:
             continue  # a sandwich for groups or a series allows for the variance too
         fit = attempt(run, code, search.fit) or fit  # if it is refused, the fault is still there
         found.append(described(kind, changes[kind], code, before, fit, search))
+    # An echo is a kind of change that gained on its own, but isn't needed in the end.
     if found and (echoes := [KINDS[kind] for kind in gains if kind not in changes]):
         found[0].echoes = sorted({echo.kind for echo in echoes})
         signs = " or ".join(echo.sign for echo in echoes)
@@ -50,22 +53,26 @@ def code_for(search: Search, analysis: Analysis, done: dict[str, list[Change]]) 
     terms = [change for kind in done for change in done[kind] if change.adds]
     power = analysis.power if "scale" in done else search.first.power
     formula = quoted(search.means.text(power, terms))
-    call, sandwich = "fit", ""
+    # The code is `call`, within lk.update if there are any `options`, and then the `sandwich`.
+    call = "fit"
+    sandwich = ""
     options = [formula] if terms or "scale" in done else []
     aside = np.zeros(fit.n, dtype=bool)
     for part in done.get("outliers", []):
         aside[part.model] = True
-    for factor in done.get("factor", []):
+    for factor in done.get("factor", []):  # rows that lack its label can't be fitted
         aside |= fit.design.data[factor.names[0]].isna().to_numpy()
-    if fit.method == "MM":
+    if fit.method == "MM":  # the steps go back to least squares
         call = f"lk.ols({quoted(fit.formula)}, data)"
     if aside.any() or fit.spec.n_dropped:
         options.append(f"without={naming(aside, fit)}")
-        if "phi2" in fit.correlation:  # which can't bridge a gap
+        if "phi2" in fit.correlation:  # the fit has AR(2) errors, which can't bridge a gap
             options.append("ar=1")
     elif options and fit.method in ("OLS", "MM") and not fit.errors.is_sandwich:
-        call, options = f"lk.ols({formula}, data)", []
-    if "variance" in done:
+        # Only the formula changes, and there is nothing else to keep, so write the fit afresh.
+        call = f"lk.ols({formula}, data)"
+        options = []
+    if "variance" in done:  # HC3 divides by 1 − h, so it fails at a leverage of 1
         sandwich = '.robust("HC3")' if fit.qr.leverage.max() < 1 else '.robust("HC1")'
     for part in done.get("groups", []):
         sandwich = f'.robust("HC3", cluster={cluster_code(fit, *part.names)})'
@@ -96,15 +103,23 @@ def run(code: str, fit: Fit) -> Fit:
 def described(
     kind: str, changes: list[Change], code: str, before: Fit, after: Fit, search: Search
 ) -> Finding:
-    words, names = KINDS[kind], sorted({name for change in changes for name in change.names})
+    """The finding for one step, which goes from the fit `before` to the fit `after`."""
+    words = KINDS[kind]
+    names = sorted({name for change in changes for name in change.names})
     model: Any = changes[0].model if changes else None
-    along: Any = min(names, default="") or None
-    if kind == "serial":
+    along: Any = min(names, default="") or None  # what to plot against, if it is a column
+    if kind == "serial":  # the times of those rows that earlier steps have kept
         along = model.timeline.times[before.spec.sample.kept[search.fit.spec.sample.kept]]
-    picture = words.plot, after if kind == "interaction" else before, {words.option: along}
-    said = rows(search.fit.y.index[model]) if kind == "outliers" else " and ".join(names)
-    facts = {"names": said or "the fitted values", "model": model, "before": before, "after": after}
-    title, evidence, remedy = (
-        text.format(**facts) for text in (words.title, words.evidence, words.remedy)
-    )
+    plotted = after if kind == "interaction" else before  # only a fit that has one can show it
+    picture = (words.plot, plotted, {words.option: along})
+    subject = rows(search.fit.y.index[model]) if kind == "outliers" else " and ".join(names)
+    facts = {
+        "names": subject or "the fitted values",
+        "model": model,
+        "before": before,
+        "after": after,
+    }
+    title = words.title.format(**facts)
+    evidence = words.evidence.format(**facts)
+    remedy = words.remedy.format(**facts)
     return Finding(words.kind, title, evidence, remedy, words.lesson, code, picture)

@@ -6,12 +6,12 @@ from typing import NamedTuple
 class Words(NamedTuple):
     kind: str  # of the finding
     lesson: int
-    sign: str  # as the echo of another fault
+    sign: str  # what to call it, if it only looked like a fault: "What looked like a bend ..."
     title: str
     evidence: str
     remedy: str
     plot: str = "residuals"
-    option: str = "against"  # by which the plot takes the column
+    option: str = "against"  # the name of the plot's argument that takes the column
 
 
 KINDS = {
