@@ -13,6 +13,7 @@ from .limits import MAX_BYTES, check_limit
 
 ZIP = b"PK\x03\x04"  # how a workbook begins
 SEP_LINE = re.compile(r'"?sep=(.)"?(?=[\r\n])')  # Excel's own hint: a first line such as sep=;
+LONE_RETURN = re.compile(rb"\r(?!\n)")  # ends a line on an old Mac, as \r\n does on Windows
 NOT_TEXT = (
     "Line {} isn't text in the encoding {!r}. Save the file as .xlsx or 'CSV UTF-8', or name its "
     "encoding: encoding='cp1252' for Excel's plain CSV in western Europe and the Americas, or "
@@ -52,7 +53,7 @@ def text_of(source: Any, sheet: str | None, encoding: str) -> tuple[bytes, str |
     # macOS may store é as two characters, which would not match the é typed in a formula.
     text = unicodedata.normalize("NFC", text).encode()
     if b"\r" in text:
-        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        text = LONE_RETURN.sub(b"\n", text).replace(b"\r", b"")
     return b"\n%b\n" % text, sep
 
 

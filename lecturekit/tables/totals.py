@@ -37,8 +37,9 @@ def check_totals(table: pd.DataFrame, keep: Collection[int]) -> None:
     if found:
         numbers = numbers.drop(found)
     sums = numbers.sum()
+    means = sums / numbers.count()
     for order in (numbers, numbers[::-1]):
-        found += summaries(order, sums)
+        found += summaries(order, sums, means)
     for (line, name), cell in table.tail(FOOT).astype(str).stack().dropna().items():
         is_summary = TOTAL.fullmatch(cell) or (line - 1 in found and STATISTIC.fullmatch(cell))
         if is_summary and table[name].eq(cell).sum() == 1:  # a true level would recur
@@ -51,7 +52,7 @@ def check_totals(table: pd.DataFrame, keep: Collection[int]) -> None:
         )
 
 
-def summaries(numbers: pd.DataFrame, sums: pd.Series) -> list[int]:
+def summaries(numbers: pd.DataFrame, sums: pd.Series, means: pd.Series) -> list[int]:
     """The lines at the foot with the sum of the others in any column, or the mean in every one."""
     foot = numbers.tail(FOOT)
     # A column that includes its own total adds up to twice that total.
@@ -60,7 +61,7 @@ def summaries(numbers: pd.DataFrame, sums: pd.Series) -> list[int]:
     is_sum &= (abs(foot) > 2 * abs(foot.ffill().shift())) & (foot.map(digits) >= DIGITS)
     lines = foot.index[is_sum.any(axis=1)].tolist()
     # How far the last row is from each column's mean, in standard deviations.
-    offsets = abs(sums / numbers.count() - foot.iloc[-1]) / numbers.tail(REACH).std()
+    offsets = abs(means - foot.iloc[-1]) / numbers.tail(REACH).std()
     if offsets.count() > 1 and offsets.max() < NEAR_MEAN:
         lines += foot.index[-1:].tolist()
     return lines
