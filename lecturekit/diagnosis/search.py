@@ -25,6 +25,8 @@ from .means import LOG, POWERS, Means
 
 SETTLED = 1.0  # a gain below this is only an estimate being polished
 CLOSE = 2.0  # a score this near another is less than three times less likely
+MOST_STEPS = 8  # each makes one change to the errors, which have only three parts
+SIDE_STEPS = 2  # are enough to find two faults that, between them, pass for another
 score_of = attrgetter("score")
 best_of = partial(min, key=score_of)
 
@@ -58,10 +60,10 @@ class Search:
         if len(rows) and len(self.means.powers) > 1:  # no other scale can show until those rows go
             cost = len(rows) * charge(self.fit.n, ways=self.fit.n)
             self.score(Errors(Change("outliers", (), cost, rows)), frozenset())
-        self.descend(lambda one: one.power == self.first.power)  # on the user's scale
-        self.descend(lambda one: not any(one.errors))  # with plain errors
+        self.descend(lambda one: one.power == self.first.power, SIDE_STEPS)  # on the user's scale
+        self.descend(lambda one: not any(one.errors), SIDE_STEPS)  # with plain errors
         self.descend()
-        rival = self.descend(lambda one: one.errors.outliers)  # with some rows set aside
+        rival = self.descend(lambda one: one.errors.outliers, SIDE_STEPS)  # with rows set aside
         best = self.descend()  # again, as the rival may have led to something better
         # The one exception to the score: a bend that rests on a few far rows is put down to them.
         clump = rival.errors.outliers
@@ -72,18 +74,16 @@ class Search:
         alike = (one for one in self.seen if outline(one) == outline(best))
         self.last = min(alike, key=after_refund)
 
-    def descend(self, is_allowed: Callable[[Analysis], object] = bool) -> Analysis:
-        """From the best analysis so far of those allowed, until no move gains.
+    def descend(self, is_allowed: Callable = bool, steps: int = MOST_STEPS) -> Analysis:
+        """Step from the best analysis so far of those allowed, until no move gains.
 
         By default all are allowed, since `bool` is true of any analysis.
         """
-        now = self.first
-        to_beat = np.inf
-        while (best := best_of(filter(is_allowed, self.seen), default=now)).score < to_beat:
-            now = best
-            to_beat = now.score - SETTLED
-            self.step(now)
-        return now
+        best = best_of(filter(is_allowed, self.seen), default=self.first)
+        if not steps:
+            return best
+        self.step(best)  # which costs nothing if it has been taken before
+        return self.descend(is_allowed, steps - 1)
 
     def _step(self, now: Analysis) -> None:
         """For each move among the errors, the same search among the means that go with them."""
