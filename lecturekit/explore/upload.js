@@ -20,6 +20,7 @@ function render({ model, el }) {
   const button = document.createElement("button");
   button.className = "jupyter-widgets jupyter-button widget-button";
   button.textContent = "Upload a file";
+  button.style.marginRight = "0.75em";
   button.addEventListener("click", () => chooser.click());
   chooser.addEventListener("change", async () => {
     await send(model, chooser.files[0]);
