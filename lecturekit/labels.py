@@ -1,10 +1,19 @@
-"""When two labels are the same one, typed in two ways."""
+"""Labels as users give them: one or several, and the same one typed in two ways."""
 
 import unicodedata
 from collections.abc import Iterable
-from typing import TypeVar
+from typing import Any, TypeVar
+
+import numpy as np
 
 T = TypeVar("T")
+
+
+def listed(given: Any) -> list:
+    """One name or number, or several, as a list."""
+    if isinstance(given, str | bytes) or not np.iterable(given):
+        return [given]
+    return list(given)
 
 
 def tidy_label(label: object) -> str:

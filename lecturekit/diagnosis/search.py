@@ -75,7 +75,7 @@ class Search:
         self.last = min(alike, key=after_refund)
 
     def descend(self, is_allowed: Callable = bool, steps: int = MOST_STEPS) -> Analysis:
-        """Step from the best analysis so far of those allowed, until no move gains.
+        """Step from the best analysis so far of those allowed, up to so many times.
 
         By default all are allowed, since `bool` is true of any analysis.
         """
@@ -103,6 +103,7 @@ class Search:
         # Only the columns of this analysis: its X, and then its response.
         pool = means.pool[:, [*X, means.Y.start + means.powers.index(now.power)]]
 
+        @cache  # since taking out a part that isn't there leaves the same errors
         def at_this_mean(errors: Errors) -> tuple[float, np.ndarray]:
             """A score that compares errors, with the terms and the power held fixed; and β̂."""
             likelihood = Likelihood(pool, errors, self.fit.p)

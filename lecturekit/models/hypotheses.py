@@ -22,10 +22,11 @@ from ..estimators.hypotheses import (
 from ..estimators.prediction import interval
 from ..estimators.rounding import agree, independent_columns, magnification, spans
 from ..formula.columns import spell
+from ..labels import listed
 from .contrasts import restrictions
 from .covariance import check_kind
 from .fit import Fit, check_fit
-from .inputs import full_rank, listed
+from .inputs import full_rank
 from .resistant import check_independent, check_least_squares
 
 

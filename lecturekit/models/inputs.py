@@ -29,11 +29,6 @@ def as_floats(values: Any, what: str) -> np.ndarray:
         raise LecturekitError(f"The {what} must be numbers: {error}. Convert them.") from None
 
 
-def listed(names: Any) -> list:
-    """One name or several, as a list."""
-    return [names] if isinstance(names, str) or not np.iterable(names) else list(names)
-
-
 def align(values: Any, index: pd.Index, option: str, needed: np.ndarray | slice = EVERY) -> Any:
     """A Series, or both axes of a DataFrame, in the order of the `needed` labels of `index`.
 

@@ -11,10 +11,10 @@ from matplotlib.figure import Figure
 from ..display import significant
 from ..errors import LecturekitError, listing
 from ..estimators import several
+from ..labels import listed
 from ..models.effects import column_sources, component, predictor_named, values_of
 from ..models.fit import Fit, check_fit
 from ..models.hypotheses import columns_named
-from ..models.inputs import listed
 from .checks import of_the_bulk, residuals, standardized
 from .horizontal import Horizontal, horizontal, of_levels
 from .points import groups, label_extremes, scatter, surprise, words

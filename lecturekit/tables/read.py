@@ -11,9 +11,9 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 import pandas as pd
-from pandas.api.types import is_list_like
 
 from ..errors import LecturekitError, check_choice
+from ..labels import listed
 from . import aligned, lines
 from .body import Body, check_widths
 from .header import find_header
@@ -89,8 +89,8 @@ def read_table(
     [2.5, nan]
     """
     check_choice("decimal mark", decimal, [None, ".", ","])
-    skip = [] if skip is None else as_list(skip)
-    keep = as_list(keep)
+    skip = [] if skip is None else listed(skip)
+    keep = listed(keep)
     if not all(type(line) is int for line in [header or 0, *skip, *keep]):
         raise LecturekitError("header, skip and keep are line numbers: header=3, skip=[4, 20].")
     text, sep = separated(source, sep, skip, sheet, encoding)
@@ -106,8 +106,8 @@ def read_table(
                 f"Two columns are called {name!r}. "
                 "Rename one in the file, or pass header= if that line isn't the names."
             )
-    codes = list(map(str, as_list(missing)))
-    options = Options(sep, decimal, codes, as_list(labels), as_list(flags))
+    codes = list(map(str, listed(missing)))
+    options = Options(sep, decimal, codes, listed(labels), listed(flags))
     for name in options.labels:
         check_choice("column", name, columns)
 
@@ -194,7 +194,3 @@ def with_index(table: pd.DataFrame, name: str) -> pd.DataFrame:
             "repeats one. Give each row a name of its own in the file, or leave out index=."
         )
     return table.set_index(name)
-
-
-def as_list(value: Any) -> list[Any]:
-    return list(value) if is_list_like(value) else [value]

@@ -131,15 +131,20 @@ def test_the_driver_waits_for_a_kernel_that_is_slow_to_start(browser, tmp_path):
         assert "Python" in page.locator(".jp-Toolbar-kernelName").text_content()
 
 
+def upload(page, path):
+    explorer = scroll_to(page, ".lk-explorer")
+    with page.expect_file_chooser() as chooser:
+        explorer.get_by_text("Upload a file").click()
+    chooser.value.set_files(path)
+    return explorer
+
+
 def test_an_upload_with_decimal_commas_ends_in_a_fit(browser, tmp_path, electric):
     electric.to_csv(tmp_path / "mine.csv", sep=";", decimal=",", index=False)
     with serve(browser, tmp_path, "start") as page:
         open_notebook(page, "13_your_own_data.ipynb")
         run_notebook(page)
-        explorer = scroll_to(page, ".lk-explorer")
-        with page.expect_file_chooser() as chooser:
-            explorer.get_by_text("Upload a file").click()
-        chooser.value.set_files(tmp_path / "mine.csv")
+        explorer = upload(page, tmp_path / "mine.csv")
         expect(explorer).to_contain_text("OLS: demand ~ usage")
         expect(explorer).to_contain_text("−0.83130")
 
@@ -153,9 +158,6 @@ def test_a_large_upload_reaches_a_server_that_we_did_not_start(browser, tmp_path
     with serve(browser, tmp_path, *options, program="jupyterlab") as page:
         open_notebook(page, name)
         run_notebook(page)
-        explorer = scroll_to(page, ".lk-explorer")
-        with page.expect_file_chooser() as chooser:
-            explorer.get_by_text("Upload a file").click()
-        chooser.value.set_files(tmp_path / "mine.csv")
+        explorer = upload(page, tmp_path / "mine.csv")
         expect(explorer).to_contain_text("OLS: demand ~ usage")
         expect(explorer).to_contain_text("1,200 rows")
