@@ -11,8 +11,11 @@ dependencies:
   - jinja2>=3.1
   - jupyter-server-mathjax>=0.2.6
   - jupyterlab>=4.6,<4.8
+  - latex2mathml>=3.77
   - lazy-loader>=0.4
+  - markupsafe>=2.1
   - matplotlib-base>=3.10.7
+  - mistune>=3.1
   - msgspec>=0.19
   - nbclient>=0.10
   - nbconvert-core>=7.16.6
@@ -26,15 +29,13 @@ dependencies:
   - tqdm>=4.66
   - traitlets>=5.14
   # For grading
-  - alembic>=1.13
   - filelock>=3.16
   - jupyter_server>=2.14
-  - markupsafe>=2.1
-  - nbgrader>=0.9.5,<0.10
   - sqlalchemy>=2.0
   - threadpoolctl>=3.5
   # For the tests
   - hypothesis>=6.100
+  - nbgrader>=0.9.5,<0.10
   - nbval>=0.11
   - pytest>=8.4
   - pytest-xdist>=3.6

@@ -77,7 +77,7 @@ if __name__ == "__main__":
         for folder in ["small", "large", "cleared"]:
             Path(home, folder).mkdir()
         group, seconds = ours(Path(home, "small"), 40)
-        print(f"ratio {theirs(group) / seconds:.1f}x  (target 10x)", flush=True)
+        print(f"ratio {theirs(group) / seconds:.1f}x  (target 25x)", flush=True)
         ours(Path(home, "large"), 400)
         ours(Path(home, "cleared"), 40, outputs=False)
         Path(home, "class.csv").write_text(plain_roster(200), encoding="utf-8")

@@ -1,5 +1,6 @@
 from . import explore as explore
 from . import plot as plot
+from .assignment.choices import choice as choice
 from .assignment.data_file import my_data as my_data
 from .assignment.report import ready as ready
 from .assignment.report import report as report

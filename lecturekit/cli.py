@@ -13,6 +13,8 @@ from .errors import LecturekitError, check_between, listing
 Options = argparse.Namespace
 FOLDER = "lecturekit-course"
 COURSE = "lecturekit-grading"
+TIMEOUT = 30
+SETTINGS = ["out_of", "answers", "lessons"]  # the options of `grade` that are remembered
 STOP = "To stop it, save your work and press Ctrl+C twice here."
 
 
@@ -79,7 +81,12 @@ def parser() -> argparse.ArgumentParser:
     each = {"action": "append", "default": [], "metavar": "ID"}
     add("--accept", **each, help="mark work that has a classmate's ID or receipts in it")
     add("--regrade", **each, help="mark this student again, though nothing has changed")
-    add("--timeout", type=float, default=30, metavar="SECONDS", help="for a cell (default: 30)")
+    add("--out-of", type=float, metavar="POINTS", help="scale the totals to upload to this maximum")
+    add("--answers", action=argparse.BooleanOptionalAction, help="show right answers in feedback")
+    add("--lessons", metavar="URL", help="where your exported pages are, for the feedback's links")
+    add(
+        "--timeout", type=float, default=TIMEOUT, metavar="SECONDS", help="for a cell (default: 30)"
+    )
     add("--no-sandbox", action="store_true", help="run notebooks that lack receipts as you")
     add = command(mark)
     add("--course", **course)
@@ -138,9 +145,9 @@ def assign(options: Options) -> None:
     check_installed()
     from .grading import assign, course, roster
 
-    students = roster.read_roster(options.roster, options.encoding)
+    listed = roster.read_roster(options.roster, options.encoding)
     home = course.Course(options.course)
-    folder = assign.assign(options.source, students, options.remove, home)
+    folder = assign.assign(options.source, listed, options.remove, home)
     print(f"Hand out the two files in {folder}")
     print(f"Keep the rest of {home.root} private, and back it up.")
 
@@ -154,29 +161,33 @@ def grade(options: Options) -> None:
     from .grading import course, grade, session
 
     check_between("--timeout", options.timeout, 0, 86_400, "30")
+    if options.out_of is not None:
+        check_between("--out-of", options.out_of, 0, 100_000, "100")
     home = course.Course(options.course)
-    name = options.name.removesuffix(".ipynb")
     home.check_assigned()
     hidden = [home.root, options.submissions or home.root, Path.home(), Path.cwd()]
     rules = session.Rules(options.timeout, None if options.no_sandbox else hidden)
-    grade.grade(home, name, options.submissions, rules, options.accept, options.regrade)
+    settings = {key: value for key in SETTINGS if (value := vars(options)[key]) is not None}
+    name, download = options.name.removesuffix(".ipynb"), options.submissions
+    with home.held():
+        grade.grade(home, name, rules, download, options.accept, options.regrade, **settings)
 
 
 def mark(options: Options) -> None:
-    """Mark written answers in nbgrader's formgrader."""
+    """Mark written answers in the browser, one question at a time."""
     check_installed()
-    from .grading import course, formgrader, grade
+    from .grading import course, grade, server, session
 
     home = course.Course(options.course)
     home.check_assigned()
-    grade.refresh(home, report=False)
-    print("Opening the formgrader. When you have finished, press Ctrl+C twice here.")
-    formgrader.serve(home)
-    grade.refresh(home, report=True)
+    rules = session.Rules(TIMEOUT, [home.root, Path.home(), Path.cwd()])
+    grade.refresh(home, rules)
+    server.serve(home)
+    grade.refresh(home, rules)
 
 
 def check_installed() -> None:
-    needed = ["nbgrader", "filelock", "threadpoolctl"]
+    needed = ["filelock", "sqlalchemy", "threadpoolctl"]
     if missing := [name for name in needed if not find_spec(name)]:
         raise LecturekitError(
             f'This needs {missing[0]}. In the checkout, run: pip install -e ".[grading]"'

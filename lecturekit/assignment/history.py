@@ -19,11 +19,12 @@ def cell_digest(source: str) -> str:
     return sha256(code.encode(errors="replace")).hexdigest()[:6]
 
 
-def cells_behind() -> list[str]:
+def cells_behind(running: str = "") -> list[str]:
     """The running cell, the cells that last set the names that it uses, and so on back."""
     if not (shell := get_ipython()):
         return []
-    *earlier, running = shell.history_manager.input_hist_raw
+    *earlier, last = shell.history_manager.input_hist_raw
+    running = running or last
     _, needed = names(shell.transform_cell(running))
     found = []
     for source in reversed(earlier):
@@ -67,7 +68,11 @@ def remember(running: Any) -> None:
         VERSIONS.setdefault(cell_id, []).append(cell_digest(running.raw_cell))
 
 
-def rewritten() -> set[str]:
-    """The digests of cells that have since been edited and run again."""
+def has_changed(code: list[str]) -> bool:
+    """Since a receipt listed these cells, one has been rewritten, or another has set the answer."""
+    if not (shell := get_ipython()):
+        return False
     latest = {digests[-1] for digests in VERSIONS.values()}
-    return set().union(*VERSIONS.values()) - latest
+    rewritten = set().union(*VERSIONS.values()) - latest
+    sources = {cell_digest(source): source for source in shell.history_manager.input_hist_raw}
+    return bool(rewritten & set(code)) or cells_behind(sources[code[-1]])[-2:] != code[-2:]

@@ -39,6 +39,16 @@ class Receipt:
     code: list[str] = field(default_factory=list)  # and of each cell that the answer came from
     made: str = ""  # of two receipts for one question, the later counts
 
+    @property
+    def is_blank(self) -> bool:
+        return self.problem == UNANSWERED
+
+    @property
+    def summary(self) -> str:
+        """Its line in the list of what will be marked."""
+        said = self.problem or ("your function" if self.inputs else short(self.values[0]))
+        return f"{self.question}: {said}"
+
     def __repr__(self) -> str:
         if not self.data:  # as when an instructor tries out the source
             said = self.problem or short(self.values[0], digits=4)

@@ -1,8 +1,11 @@
 """Handing in an answer. Only its form is checked here: no key comes near a student's kernel."""
 
+import json
+import os
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
-from pathlib import PurePath
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,9 +15,11 @@ from ..exercises.answers import WrongForm, is_blank, significant_digits
 from ..exercises.key import call
 from . import history
 from .data_file import OPENED, Form
-from .receipt import UNANSWERED, Receipt, Value, flat, plain, short
+from .receipt import UNANSWERED, Receipt, Value, flat, plain
 
 DIGITS = 3  # the significant digits that a graded number needs
+TEXT_STUB = "*Write your answer here.*"
+CHANGED = "That is from its receipt, and its code has changed since. Run its cells again."
 RECEIPTS: dict[str, Receipt] = {}
 
 
@@ -123,12 +128,13 @@ def ready(notebook: str, questions: list[str], written: list[str]) -> None:
     ----------
     docs/student.md.
     """
-    print(f"What will be marked in {PurePath(notebook).stem}, once you have saved:")
-    lines = {name: line_for(RECEIPTS.get(name)) for name in questions}
-    for name, (text, _) in lines.items():
-        print(f"  {name}: {text}")
-    for name in written:  # the kernel can't see the text, and a saved file may be an old one
-        print(f"  {name}: what you have written there, which only your marker reads")
+    print(f"What will be marked in {Path(notebook).stem}, once you have saved:")
+    lines = {name: line_for(name) for name in questions}
+    # JupyterLab says which file is in use, which may have been renamed.
+    file = Path(Path(os.environ.get("JPY_SESSION_NAME", notebook)).name)
+    lines |= {name: line_for_written(name, file) for name in written}
+    for text, _ in lines.values():
+        print(f"  {text}")
     if open_still := [name for name, (_, is_sound) in lines.items() if not is_sound]:
         print(f"Look again at {', '.join(open_still)}.")
     else:
@@ -136,16 +142,25 @@ def ready(notebook: str, questions: list[str], written: list[str]) -> None:
     print("If you change any code after this, run all the cells again.")
 
 
-def line_for(receipt: Receipt | None) -> tuple[str, bool]:
+def line_for(name: str) -> tuple[str, bool]:
     """A question's line, and whether all is well with it."""
-    if receipt is None:
-        return "No receipt since Python was last started. Run its cells.", False
+    if not (receipt := RECEIPTS.get(name)):
+        return f"{name}: No receipt since Python was last started. Run its cells.", False
     if not OPENED or receipt.data != OPENED[-1].data_digest:
-        return "Its receipt isn't for the data that are loaded now. Run its cells again.", False
-    if history.rewritten() & set(receipt.code):
-        return "Its receipt is older than its code. Run its cells again.", False
-    if receipt.problem:
-        return receipt.problem, False
-    if receipt.inputs:
-        return "your function", True
-    return f"{short(receipt.values[0])}  {receipt.warning}".strip(), not receipt.warning
+        return (
+            f"{name}: Its receipt isn't for the data that are loaded. Run its cells again.",
+            False,
+        )
+    warning = CHANGED if history.has_changed(receipt.code) else receipt.warning
+    return f"{receipt.summary}  {warning}".strip(), not (warning or receipt.problem)
+
+
+def line_for_written(name: str, file: Path) -> tuple[str, bool]:
+    """A kernel can't see the text that is on the screen, but only what has been saved."""
+    with suppress(OSError, ValueError, LookupError):
+        cells = json.loads(file.read_bytes())["cells"]
+        (cell,) = (c for c in cells if c["metadata"].get("nbgrader", {}).get("grade_id") == name)
+        if "".join(cell["source"]).strip() in ("", TEXT_STUB):
+            mend = "Write in its own cell, save, and run this again."
+            return f"{name}: Its cell was empty when {file} was last saved. {mend}", False
+    return f"{name}: what is written in its own cell, so check that your answer is there", True

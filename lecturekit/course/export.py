@@ -23,6 +23,7 @@ from ..exercises.practice import widget as practice
 from ..exercises.practice.choosing import problems_for_page
 from ..exercises.progress import SIGNS
 from ..explore.frame import EXPLORE
+from ..files import write
 from ..stills import FRAMES, is_explorer
 from . import workspace
 from .exercises import as_text, checked_on, for_page
@@ -89,7 +90,7 @@ def write_pages(folder: Path, target: Path, solutions: bool, live: bool = True) 
     write_lessons(pages, problems, target, shared)
     write_decks(decks, target, shared)
     for style in [TEMPLATES / "page.css", SLIDES / "deck.css", *practice.STYLES]:
-        workspace.write(target / "lecturekit" / style.name, style.read_bytes())
+        write(target / "lecturekit" / style.name, style.read_bytes())
     copy_mathjax(target / "lecturekit" / "mathjax")
     return target / "index.html"
 
@@ -122,7 +123,7 @@ def write_lessons(pages: Notebooks, problems: str, target: Path, shared: dict[st
     for name, notebook in pages.items():
         own = {"name": name, "problems": problems if name == PRACTICE else ""}
         html = exporter.from_notebook_node(notebook, shared | own)[0]
-        workspace.write(target / name, html.encode())
+        write(target / name, html.encode())
 
 
 def write_decks(decks: Notebooks, target: Path, shared: dict[str, Any]) -> None:
@@ -132,7 +133,7 @@ def write_decks(decks: Notebooks, target: Path, shared: dict[str, Any]) -> None:
     for (name, deck), following in zip_longest(decks.items(), links[1:]):
         own = {"name": name, "script": script, "links": {"lessons": links, "next": following}}
         html = exporter.from_notebook_node(deck, shared | own)[0]
-        workspace.write(target / shared["decks"][name], html.encode())
+        write(target / shared["decks"][name], html.encode())
 
 
 def exporter_for(template: str) -> HTMLExporter:
@@ -157,7 +158,7 @@ def relink(notebook: NotebookNode, renamed: dict[str, str], folder: Path, target
         if is_local and (path := (folder / link).resolve()).is_relative_to(folder.resolve()):
             copy = Path("lecturekit", "files", path.relative_to(folder.resolve()))
             if path.is_file():
-                workspace.write(target / copy, path.read_bytes())
+                write(target / copy, path.read_bytes())
                 return quote(copy.as_posix())
         return found[0]
 

@@ -12,6 +12,7 @@ import nbformat
 from ..errors import LecturekitError, unknown
 from ..exercises import log
 from ..exercises.folder import KEYS_FOLDER, RECORD, by_number, course_folder, lessons
+from ..files import write
 
 FIRST_LESSON = "00_start_here.ipynb"
 
@@ -173,14 +174,3 @@ def read_record(path: Path) -> CopiedFiles:
             f"{path} is damaged. It only notes which version of each lesson you have, "
             "so delete it and run this again; your notebooks won't be touched."
         ) from None
-
-
-def write(path: Path, content: bytes) -> None:
-    """All or nothing, so that a full disk leaves no half lesson to be taken for a student's."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.partial")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

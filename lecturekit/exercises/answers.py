@@ -89,9 +89,9 @@ def rounding(values: np.ndarray, exact: np.ndarray, allowance: Allowance) -> np.
         exponent = int(f"{value:.11e}".split("e")[1])
         return 0.5001 * 10.0 ** (exponent + 1 - max(significant_digits(value), allowance.digits))
 
-    halves = np.vectorize(half_unit)(values)
+    halves = np.reshape([half_unit(value) for value in values.flat], values.shape)
     # In a table rounded to fixed decimals, a small entry keeps fewer digits than that, or none.
-    decimals = next((d for d in range(8) if np.array_equal(values, values.round(d))), 16)
+    decimals = next((d for d in range(8) if (values == values.round(d)).all()), 16)
     if allowance.decimals is not None:
         return np.maximum(halves, 0.5001 * 10.0 ** -max(decimals, allowance.decimals))
     shared = 0.5001 * 10.0**-decimals

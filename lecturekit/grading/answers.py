@@ -1,9 +1,7 @@
-"""What a notebook hands in: for each question its receipt, or the reason why none will do."""
+"""What a notebook hands in: for each question its receipt, or the reason why there is none."""
 
 import re
 from dataclasses import dataclass
-
-from nbgrader.utils import is_solution
 
 from ..assignment.data_file import Form, StudentData
 from ..assignment.history import cell_digest, names_set
@@ -13,70 +11,62 @@ from .assignment import Assignment
 from .notebook import Cell
 from .source import Question
 
-MISSING, STALE = "It has no receipt.", "Its receipt is older than its code."
-OTHER_INPUTS = "Its receipt was made with an earlier data file."
+CHANGED = "Its code has changed since its receipt was made. The receipt was marked."
+UNLISTED = "The last cell lists another answer, since it was run before or after a change."
 
 
 @dataclass(frozen=True)
 class Answer:
     receipt: Receipt | None = None
-    fault: str = ""  # why the notebook must be run again for it
-    is_damaged: bool = False
+    lack: str = ""  # why the notebook must be run for one
+    note: str = ""  # for the instructor
 
 
-class SubmittedCode:
-    """A notebook's code cells, and the receipts under them."""
+class Receipts:
+    """Those in one notebook."""
 
     def __init__(self, cells: list[Cell], assignment: Assignment) -> None:
-        self.assignment, self.code = assignment, [cell for cell in cells if cell.is_code]
-        self.digests = [cell_digest(cell.source) for cell in self.code]
-        own = ["" if cell.source in assignment.given else cell.source for cell in self.code]
-        self.sets = [names_set(source) for source in own]
-        self.words = set(re.findall(r"\w+", " ".join(own)))
-        self.receipts: list[tuple[int, Receipt]] = []  # with their places, the latest last
+        code = [cell for cell in cells if cell.is_code]
+        self.digests = {cell_digest(cell.source) for cell in code}
+        self.own = [cell.source for cell in code if cell.source not in assignment.given]
         self.damage: dict[str, str] = {}
-        for at, cell in enumerate(self.code):
-            for question, lines in dict(cell.output.receipts).items():
+        self.listed = ""  # what lk.ready said would be marked
+        ranked, is_below = [], False
+        for cell in code:
+            for question, lines in cell.output.receipts:
                 try:
-                    self.receipts.append((at, read_receipt(question, lines)))
+                    receipt = read_receipt(question, lines)
                 except WrongForm as problem:
                     self.damage[question] = str(problem)
-        self.receipts.sort(key=lambda placed: placed[1].made)
+                    continue
+                # Below the last cell, it is only a trial, unless that cell has listed it.
+                is_meant = not is_below or receipt.summary in self.listed
+                ranked.append(((bool(receipt.values), is_meant, receipt.made), receipt))
+            if "lk.ready(" in cell.source:
+                self.listed, is_below = cell.output.text, True
+        self.all = [receipt for _, receipt in sorted(ranked, key=lambda pair: pair[0])]
+
+    def last(self, name: str) -> Receipt | None:
+        """The one that counts."""
+        return {receipt.question: receipt for receipt in self.all if receipt.data}.get(name)
 
     def answer(self, question: Question, entry: StudentData) -> Answer:
-        own = [
-            (at, receipt)
-            for at, receipt in self.receipts
-            if (receipt.question, receipt.data) == (question.name, entry.data_digest)
-        ]
-        if not own and question.name in self.damage:
-            return Answer(fault=self.damage[question.name], is_damaged=True)
-        if not own and self.is_untouched(question):
-            return Answer(Receipt(question.name, problem=UNANSWERED))
-        if not own:
-            return Answer(fault=MISSING)
-        current = [receipt for at, receipt in own if self.is_current(receipt, at, question)]
-        if not current:
-            return Answer(own[-1][1], STALE)
-        inputs = entry.forms.get(question.name, Form()).inputs_digest
-        if current[-1].values and current[-1].inputs != inputs:
-            return Answer(fault=OTHER_INPUTS)
-        return Answer(current[-1])
-
-    def is_current(self, receipt: Receipt, at: int, question: Question) -> bool:
-        """The cells that it came from are as they were, and no other has since set the answer."""
-        ran = set(receipt.code)
-        if not ran <= set(self.digests):
-            return False
-        sources = [i for i, digest in enumerate(self.digests) if digest in ran and i != at]
-        between = range(max(sources, default=-1) + 1, at + 1)
-        rivals = range(len(self.code)) if receipt.problem == UNANSWERED else between
-        return not any(
-            question.answer in self.sets[i] and self.digests[i] not in ran for i in rivals
-        )
-
-    def is_untouched(self, question: Question) -> bool:
-        """The hand-out left a blank for the answer, and the student's code never mentions it."""
-        blanks = [names_set(cell.source) for cell in question.cells if is_solution(cell)]
-        is_blank = question.answer in set().union(*blanks)
-        return is_blank and not self.words & {question.answer, question.name}
+        name, receipt = question.name, self.last(question.name)
+        if receipt is None:
+            mentions = set(re.findall(r"\w+", " ".join(self.own))) & {question.answer, name}
+            is_blank = any(question.answer in names_set(c["source"]) for c in question.cells)
+            if is_blank and not mentions:
+                return Answer(Receipt(name, problem=UNANSWERED))
+            damage = self.damage.get(name, "")
+            return Answer(lack=damage or "It has no receipt.", note=damage)
+        if not receipt.values:
+            setters = {cell_digest(code) for code in self.own if question.answer in names_set(code)}
+            if setters - set(receipt.code):
+                return Answer(lack="It was answered after its receipt was made.")
+            return Answer(receipt)
+        if receipt.inputs != entry.forms.get(name, Form()).inputs_digest:
+            return Answer(lack="Its receipt was made with an earlier data file.")
+        if not set(receipt.code) <= self.digests:
+            return Answer(receipt, note=CHANGED)
+        is_listed = not self.listed or receipt.summary in self.listed
+        return Answer(receipt, note="" if is_listed else UNLISTED)

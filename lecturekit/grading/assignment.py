@@ -1,19 +1,20 @@
 """One assignment of one course, with its questions, its class and their records at hand."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
 import msgspec
-import nbformat
 
 from ..assignment.data_file import Form, StudentData, digest, name_digests
 from ..assignment.receipt import flat
-from ..errors import LecturekitError, check_choice
+from ..errors import attempt, check_choice
 from .course import Course
 from .downloads import Register
-from .keys import Solver
-from .notebook import Cell, cells_of
-from .records import ComputedMarks, DataAndKeys, StoredAssignment, Student, StudentRecord
+from .notebook import Cell, read_cell, read_cells
+from .records import ComputedMarks, DataAndKeys, Settings, StoredAssignment, Student, StudentRecord
+from .solver import Solver
 from .source import questions
 
 
@@ -23,14 +24,15 @@ class Assignment:
     ) -> None:
         self.course = course
         self.name = name
+        self.private = course.private / name
         self.stored = stored
-        self.handout = nbformat.from_dict(stored.handout)
-        self.cells: list[Cell] = cells_of(self.handout)
+        self.cells = [read_cell(cell) for cell in stored.handout["cells"]]
         self.given = set(stored.given)
-        self.questions = questions(self.handout)
+        self.questions = questions(stored.handout)
         self.computed = {name: q for name, q in self.questions.items() if q.answer}
         self.points = sum(question.points for question in self.questions.values())
         self.students = students
+        self.settings = course.load(f"{name}/settings", Settings) or Settings()
 
     @classmethod
     def open(cls, course: Course, name: str) -> "Assignment":
@@ -39,10 +41,21 @@ class Assignment:
         listed = set(stored.students)
         return cls(course, name, stored, [s for s in course.roster() if s.id in listed])
 
+    @property
+    def out_of(self) -> float:
+        """The maximum in Canvas or Moodle."""
+        return self.settings.out_of or self.stored.maximum or self.points
+
+    @property
+    def scaling(self) -> str:
+        if self.out_of == self.points:
+            return ""
+        why = "as you asked" if self.settings.out_of else "which is the roster's maximum"
+        return f"For upload, totals are scaled from {self.points:g} to {self.out_of:g}, {why}."
+
     @cached_property
     def solver(self) -> Solver | None:
-        source = self.stored.source
-        return Solver(nbformat.from_dict(source), self.stored.variation) if source else None
+        return Solver(self.stored.source, self.stored.variation) if self.stored.source else None
 
     @cached_property
     def register(self) -> Register:
@@ -55,27 +68,23 @@ class Assignment:
         found = self.course.load(f"{self.name}/dossiers/{student_id}", StudentRecord)
         return found or StudentRecord()
 
-    def save_record(self, student_id: str, record: StudentRecord) -> None:
-        self.course.save(f"{self.name}/dossiers/{student_id}", record)
+    @contextmanager
+    def changing(self, student_id: str) -> Iterator[StudentRecord]:
+        """A student's record, which is saved afterwards."""
+        with self.course.changing():
+            record = self.record(student_id)
+            yield record
+            self.course.save(f"{self.name}/dossiers/{student_id}", record)
 
     def result(self, student_id: str) -> ComputedMarks | None:
-        try:
-            return self.course.load(f"{self.name}/computed/{student_id}", ComputedMarks)
-        except LecturekitError:  # it is damaged, and will be made again
-            return None
+        """None too if it is damaged, so that it is made again."""
+        return attempt(self.course.load, f"{self.name}/computed/{student_id}", ComputedMarks)
 
     def save_result(self, student_id: str, result: ComputedMarks) -> None:
         self.course.save(f"{self.name}/computed/{student_id}", result)
 
-    def current_result(self, student_id: str, record: StudentRecord) -> ComputedMarks | None:
-        """None if the work, the keys or the questions have changed since it was made."""
-        result = self.result(student_id)
-        if not (result and record.submissions):
-            return None
-        now = self.fingerprint(record, self.data_and_keys(student_id))
-        return result if result.fingerprint == now else None
-
     def fingerprint(self, record: StudentRecord, dealt: DataAndKeys) -> str:
+        """It changes with the work, the keys and the questions."""
         work = record.submissions[-1].digest
         keys = msgspec.json.encode(dealt).decode()
         return digest(work, work in record.accepted, keys, self.questions_digest)
@@ -85,10 +94,10 @@ class Assignment:
         return digest(self.stored.handout, self.stored.models, self.stored.source)
 
     def kept_notebook(self, student_id: str, work: str) -> Path:
-        return self.course.private / self.name / "notebooks" / student_id / f"{work}.ipynb"
+        return self.private / f"notebooks/{student_id}/{work}.ipynb"
 
-    def marker_notebook(self, student_id: str) -> Path:
-        return self.course.folder("autograded", self.name, student_id) / f"{self.name}.ipynb"
+    def kept_cells(self, student_id: str, work: str) -> list[Cell]:
+        return read_cells(self.kept_notebook(student_id, work).read_bytes())
 
     @cached_property
     def by_data(self) -> dict[str, Student]:

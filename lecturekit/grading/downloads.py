@@ -20,7 +20,10 @@ CLUTTER = re.compile(
     r"(^|/)(__MACOSX|\.ipynb_checkpoints)/|(^|[/_])\._"
     r"|(\.DS_Store|Thumbs\.db|desktop\.ini|(timestamp|submission_secret)\.txt)$"
 )
-CANVAS = re.compile(r"(?P<name>\w*?)_(?:LATE_)?(?P<user>\d+)_(?P<attachment>\d{1,30})_.+", re.I)
+# Canvas keeps the vowel signs of a Thai or Devanagari name, which \w doesn't match.
+CANVAS = re.compile(
+    r"(?P<name>[\w\x80-\U0010ffff]*?)_(?i:LATE_)?(?P<user>\d+)_(?P<attachment>\d{1,30})_.+"
+)
 MOODLE = re.compile(r"(?P<name>.+?)_(?P<number>\d+)_assignsubmission_.*")
 MEND = "To grade it, take it out and rename it ID.ipynb"
 
@@ -92,34 +95,43 @@ class Register:
         self.by_id = {plain_id(s.id): s for s in students}
         self.by_canvas = {s.canvas_id: s for s in students if s.canvas_id}
         self.by_moodle = {n: s for s in students for n in (*s.former_moodle_ids, s.moodle_id) if n}
-        self.by_name: dict[str, list[Student]] = {}
-        for student in students:
-            words = [bare(word) for word in student.name.split()]
-            # The family name may come first or last.
-            for name in {"".join(words[i:] + words[:i]) for i in range(len(words))}:
-                self.by_name.setdefault(name, []).append(student)
+        self.words = {student: words_of(student.name) for student in students}
 
-    def named_in(self, path: str) -> Student | None:
-        """The outermost name counts, as students choose the rest. A system's own number decides."""
-        parts = PurePosixPath(path).parts
-        for part in parts:
+    def named_in(self, path: str) -> tuple[Student | None, str]:
+        """The student, or why a name in the path is nobody's.
+
+        The outermost name counts, as students choose the rest. A system's own number decides.
+        """
+        for part in PurePosixPath(path).parts:
             if moodle := MOODLE.fullmatch(part):
-                return self.by_moodle.get(moodle["number"]) or self.called(moodle["name"])
-            names = (plain_id(name) for name in (part, PurePosixPath(part).stem))
-            if student := next(filter(None, map(self.by_id.get, names)), None):
-                return student
+                student = self.by_moodle.get(moodle["number"])
+                return only([student] if student else self.called(moodle["name"]), moodle["name"])
+            for name in (part, PurePosixPath(part).stem):
+                if student := self.by_id.get(plain_id(name)):
+                    return student, ""
         if not (canvas := from_canvas(path)):
-            return None
-        if self.by_canvas:
-            return self.by_canvas.get(canvas["user"]) or only([], repr(canvas["name"]))
-        return self.called(canvas["name"])
+            return None, ""
+        if student := self.by_canvas.get(canvas["user"]):
+            return student, ""
+        return only([] if self.by_canvas else self.called(canvas["name"]), canvas["name"])
 
-    def called(self, name: str) -> Student:
-        return only(self.by_name.get(bare(name), []), repr(name))
+    def called(self, name: str) -> list[Student]:
+        """The family name may come first or last, and either side may lack a middle name."""
+        given, same, near = words_of(name), [], []
+        for student, words in self.words.items():
+            if any("".join(words[i:] + words[:i]) == "".join(given) for i in range(len(words))):
+                same.append(student)
+            elif len({*words} & {*given}) == min(len(words), len(given)) > 1:
+                near.append(student)
+        return same or near
 
 
-def only(found: list[Student], clue: str) -> Student:
+def words_of(name: str) -> list[str]:
+    return [bare(word) for word in name.split()]
+
+
+def only(found: list[Student], name: str) -> tuple[Student | None, str]:
     if len(found) == 1:
-        return found[0]
+        return found[0], ""
     who = f"could be any of {listing(s.id for s in found)}" if found else "isn't on the roster"
-    raise Unusable(f"is from {clue}, who {who}. {MEND}")
+    return None, f"is from {name!r}, who {who}. {MEND}"

@@ -1,64 +1,90 @@
-"""Later keys follow from the student's own earlier answers, so that a slip is charged once."""
+"""The analysis behind a student's number. Later keys follow from it, so a slip is charged once."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ..assignment.receipt import Value, flat
 from ..errors import LecturekitError
-from ..exercises.key import CLOSE, WorkedKey
+from ..exercises.key import WorkedKey
+from .analyses import Analysis, keys_after
 from .assignment import Assignment
-from .comparison import WRONG, judge
-from .keys import is_decision
+from .comparison import is_decision, judge
 from .records import DataAndKeys, Verdict
+from .solver import Solver
 from .upgrade import keys_without_source
 
-Answers = dict[str, Value]
 FOLLOWS = "Right, given your earlier answers."
+UNKNOWN = "That isn't the answer, and none of the usual mistakes leads to it."
+VARIABLES = re.compile(r"[\[(]?[^\W\d]\w*(, [^\W\d]\w*)*[\])]?")
 
 
 def follow(
-    name: str, values: list[Value], earlier: Answers, dealt: DataAndKeys, assignment: Assignment
-) -> Verdict:
-    """Right by the dealt key, or by the one that the earlier answers lead to."""
-    verdicts = [judge(values, dealt.keys[name])]
-    if verdicts[0].status != "wrong":
-        return verdicts[0]
-    try:
-        for key in keys_after(name, earlier, dealt, assignment):
-            verdicts.append(judge(values, key))
-            if verdicts[-1].status == "right":
-                return replace(verdicts[-1], message=FOLLOWS)
-    except LecturekitError as error:
-        cause = str(error).partition(" It must be")[0]
-        return Verdict("error", f"No key could be worked from the earlier answers. {cause}")
-    # A mistake is best named on the student's own path.
-    named = (
-        v
-        for v in [*verdicts[1:], verdicts[0]]
-        if v.status == "wrong" and v.message not in (WRONG, CLOSE)
-    )
-    close = (v for v in verdicts if v.message == CLOSE)
-    return next(named, next(close, verdicts[0]))
+    name: str, values: list[Value], so_far: Analysis, dealt: DataAndKeys, assignment: Assignment
+) -> tuple[Verdict, list[str]]:
+    """The verdict, and the choices that gave the answer. The fewer slips it needs, the better."""
+    as_dealt = judge(values, dealt.keys[name])
+    if as_dealt.status != "wrong":
+        return as_dealt, []
+    for slips in range(3):
+        named = []  # mistakes that a key knows
+        try:
+            for taken, key in candidates(name, so_far, slips, dealt, assignment):
+                verdict = judge(values, key)
+                if verdict.status == "right" and slips:
+                    return Verdict("wrong", " ".join(taken[:slips])), taken
+                if verdict.status == "right":
+                    return Verdict(
+                        "right", f"Right. {' '.join(taken)}" if taken else FOLLOWS
+                    ), taken
+                if verdict.message:
+                    message = " ".join([*taken[:slips], verdict.message])
+                    named.append((Verdict("wrong", message), taken))
+        except LecturekitError as error:
+            return Verdict("error", f"No key could be worked from the earlier answers. {error}"), []
+        if named:
+            return named[0]
+        if as_dealt.message:
+            return as_dealt, []
+    return Verdict("wrong", UNKNOWN), []
 
 
-def keys_after(
-    name: str, earlier: Answers, dealt: DataAndKeys, assignment: Assignment
-) -> Iterator[WorkedKey]:
-    if assignment.solver is None:
-        yield from keys_without_source(assignment, dealt, name, earlier)
+def candidates(
+    name: str, so_far: Analysis, slips: int, dealt: DataAndKeys, assignment: Assignment
+) -> Iterator[tuple[list[str], WorkedKey]]:
+    if (solver := assignment.solver) is None:
+        yield from keys_without_source(assignment, dealt, name, so_far.answers)
         return
-    used = {
+    has_choices = any("lk.choice(" in cell["source"] for cell in solver.computed[name].cells)
+    if slips and not has_choices:
+        return
+    answers = {
         question: value
-        for question, value in earlier.items()
-        if assignment.solver.is_carried_forward(question)
-        and can_be_followed(value, dealt.keys[question])
+        for question, value in so_far.answers.items()
+        if is_used_later(question, solver) and can_be_followed(value, dealt.keys[question])
     }
-    tried: list[Answers] = []
-    for answers in readings(used, dealt, rounded_too=not is_decision(dealt.keys[name])):
-        as_dealt = all([value] == dealt.keys[q].right for q, value in answers.items())
-        if not (as_dealt or answers in tried):
-            tried.append(answers)
-            yield assignment.solver.key_after(name, dealt, answers)
+    # A student may go on from the numbers handed in or from unrounded work, and drop old slips.
+    decisions = {q: value for q, value in answers.items() if is_decision(dealt.keys[q])}
+    paths = [Analysis(answers, so_far.choices)]
+    if slips < 2:
+        paths += [Analysis(decisions, so_far.choices[k:]) for k in range(len(so_far.choices) + 1)]
+    if not (slips or is_decision(dealt.keys[name])):
+        paths += [Analysis(typed, so_far.choices) for typed in retyped(answers, dealt)]
+    tried = [] if has_choices else [Analysis()]  # whose key is the dealt one
+    for path in paths:
+        if all([value] == dealt.keys[q].right for q, value in path.answers.items()):
+            path = path if path.choices else Analysis()
+        if path not in tried:
+            tried.append(path)
+            yield from keys_after(solver, name, dealt, path, slips)
+
+
+def is_used_later(name: str, solver: Solver) -> bool:
+    """Its answer is a variable, or a list of them, that a later cell mentions."""
+    question = solver.computed[name]
+    cells = [cell for _, cell in solver.rest]
+    later = " ".join(cell["source"] for cell in cells[cells.index(question.cells[-1]) + 1 :])
+    shared = set(re.findall(r"\w+", question.answer)) & set(re.findall(r"\w+", later))
+    return bool(shared and VARIABLES.fullmatch(question.answer))
 
 
 def can_be_followed(value: Value, key: WorkedKey) -> bool:
@@ -70,14 +96,10 @@ def can_be_followed(value: Value, key: WorkedKey) -> bool:
     return max(map(abs, flat(value))) <= 1000 * (1 + max(map(abs, flat(key.right[0]))))
 
 
-def readings(answers: Answers, dealt: DataAndKeys, rounded_too: bool) -> Iterator[Answers]:
-    """What the student may have carried forward: all, only the decisions, or a retyped number."""
-    yield answers
-    yield {name: value for name, value in answers.items() if is_decision(dealt.keys[name])}
-    if not rounded_too:
-        return
+def retyped(answers: dict[str, Value], dealt: DataAndKeys) -> Iterator[dict[str, Value]]:
+    """With one number as it would be copied by hand."""
     for name, value in answers.items():
-        if isinstance(value, float) and not is_decision(dealt.keys[name]):
+        if isinstance(value, float):
             decimals = dealt.keys[name].decimals
             for style in [".3g"] if decimals is None else [f".{decimals}f", f".{decimals + 1}f"]:
                 yield answers | {name: float(format(value, style))}

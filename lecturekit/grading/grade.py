@@ -1,28 +1,26 @@
 """`lecturekit grade`, step by step."""
 
-import json
 import os
 from collections.abc import Collection
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from ..course.workspace import write
 from ..errors import LecturekitError, check_choice
+from ..waiting import show_progress
 from . import marking
 from .assignment import Assignment
 from .course import Course
-from .gradebook import exchange_marks
 from .intake import take_in
-from .marking import Reading
-from .progress import show_progress
+from .marking import ReadNotebook
 from .records import Student
 from .reports import write_reports
-from .rerun import Rerun, rerun
+from .rerun import rerun
 from .session import NoSandbox, Rules
-from .upgrade import upgrade
-from .view import for_marker
+from .upgrade import upgraded
 
 WAYS_ON = (
     "Ask those students to run all their cells, save and hand in again, or give the marks by hand. "
@@ -33,104 +31,76 @@ WAYS_ON = (
 def grade(
     course: Course,
     name: str,
-    download: Path | None,
     rules: Rules,
+    download: Path | None = None,
     accept: Collection[str] = (),
     regrade: Collection[str] = (),
+    **settings: Any,
 ) -> None:
-    with course.held(), threadpool_limits(1):
-        assignment = Assignment.open(course, name)
-        for student_id in [*accept, *regrade]:
-            check_choice("student", student_id, [student.id for student in assignment.students])
-        upgrade(assignment)
-        exchange_marks(assignment)
-        if download:
-            take_in(assignment, download)
-        settle(assignment, accept)
-        due = [s for s in assignment.students if s.id in regrade or is_due(assignment, s, rules)]
+    """The course must be held."""
+    assignment = upgraded(course, name)
+    for student_id in [*accept, *regrade]:
+        check_choice("student", student_id, assignment.stored.students)
+    if settings:
+        assignment.settings = replace(assignment.settings, **settings)
+        course.save(f"{name}/settings", assignment.settings)
+    if download:
+        take_in(assignment, download)
+    for student_id in accept:
+        with assignment.changing(student_id) as record:
+            if not record.submissions:
+                raise LecturekitError(f"{student_id} has handed in nothing to accept.")
+            record.accepted.append(record.submissions[-1].digest)
+    due = [s for s in assignment.students if is_due(assignment, s, rules, s.id in regrade)]
+    print(f"{name}. New or changed: {len(due)}.")
+    with threadpool_limits(1):  # on small matrices, threads only get in the way
         lacking = mark_from_receipts(assignment, due)
         mark_by_running(assignment, lacking, rules)
-        exchange_marks(assignment)
-        write_reports(assignment)
+    write_reports(assignment)
 
 
-def refresh(course: Course, report: bool) -> None:
-    """Bring every assignment's hand marks and gradebook into line with each other."""
-    with course.held():
+def refresh(course: Course, rules: Rules) -> None:
+    """Bring every assignment that has work up to date. Another marker may be doing so too."""
+    with course.held(wait=True):
         for name in course.assignments():
-            assignment = Assignment.open(course, name)
-            upgrade(assignment)
-            exchange_marks(assignment)
-            if report:
-                write_reports(assignment)
+            if (upgraded(course, name).private / "notebooks").exists():
+                grade(course, name, rules)
 
 
-def settle(assignment: Assignment, accept: Collection[str]) -> None:
-    for student_id in accept:
-        record = assignment.record(student_id)
-        if not record.submissions:
-            raise LecturekitError(f"{student_id} has handed in nothing to accept.")
-        record.accepted.append(record.submissions[-1].digest)
-        assignment.save_record(student_id, record)
-
-
-def is_due(assignment: Assignment, student: Student, rules: Rules) -> bool:
-    record = assignment.record(student.id)
-    if not (result := assignment.current_result(student.id, record)):
+def is_due(assignment: Assignment, student: Student, rules: Rules, is_asked: bool) -> bool:
+    record, result = assignment.record(student.id), assignment.result(student.id)
+    if is_asked or not (record.submissions and result):
         return bool(record.submissions)
+    now = assignment.fingerprint(record, assignment.data_and_keys(student.id))
     has_more_time = 0 < result.stopped_at < rules.timeout
-    return (
-        result.needs_sandbox or has_more_time or not assignment.marker_notebook(student.id).exists()
-    )
+    return result.fingerprint != now or result.needs_sandbox or has_more_time
 
 
-def mark_from_receipts(assignment: Assignment, students: list[Student]) -> list[Reading]:
-    """Return the notebooks that can't be marked so."""
-    print(f"New or changed: {len(students)}.")
+def mark_from_receipts(assignment: Assignment, students: list[Student]) -> list[ReadNotebook]:
+    """Return the notebooks that lack some."""
     lacking = []
-    for student in show_progress(students, "Marking", len(students)):
-        reading = marking.read(assignment, student, assignment.record(student.id))
-        if reading.needs_rerun:
-            lacking.append(reading)
-        else:
-            enter(assignment, reading, None, 0)
+    for student in show_progress(students, "Marking"):
+        notebook = marking.read(assignment, student)
+        assignment.save_result(student.id, marking.mark(assignment, notebook, None))
+        if notebook.needs_rerun:
+            lacking.append(notebook)
     return lacking
 
 
-def mark_by_running(assignment: Assignment, readings: list[Reading], rules: Rules) -> None:
-    reasons: set[str] = set()
-
-    def run(reading: Reading) -> tuple[Reading, Rerun | None]:
-        try:
-            return reading, rerun(
-                assignment, reading.cells, reading.student.id, reading.entry, rules
-            )
-        except NoSandbox as reason:
-            reasons.add(str(reason))
-            return reading, None
-
-    with ThreadPoolExecutor(cores()) as pool:
-        try:
-            jobs = as_completed(pool.submit(run, reading) for reading in readings)
-            for job in show_progress(jobs, "Lacking receipts", len(readings)):
-                enter(assignment, *job.result(), rules.timeout)
-        finally:  # on Ctrl+C, what has been entered stays, and nothing more is started
-            rules.stop.set()
-            pool.shutdown(cancel_futures=True)
-    if reasons:
-        print(f"Notebooks that couldn't be run: {len(readings)}. {min(reasons)} {WAYS_ON}")
-
-
-def enter(
-    assignment: Assignment, reading: Reading, second_run: Rerun | None, timeout: float
-) -> None:
-    result = marking.mark(assignment, reading, second_run, timeout)
-    has_outputs = any(cell.output.text or cell.output.pictures for cell in reading.cells)
-    cells = second_run.cells if second_run and not has_outputs else reading.cells
-    notebook = for_marker(assignment, cells, reading.dealt, result)
-    write(assignment.marker_notebook(reading.student.id), json.dumps(notebook).encode())
-    assignment.save_result(reading.student.id, result)
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def mark_by_running(assignment: Assignment, notebooks: list[ReadNotebook], rules: Rules) -> None:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    pool = ThreadPoolExecutor(cores)
+    try:
+        jobs = [
+            pool.submit(rerun, assignment, n.cells, n.student.id, n.entry, rules) for n in notebooks
+        ]
+        for notebook, job in zip(show_progress(notebooks, "Lacking receipts"), jobs, strict=True):
+            result = marking.mark(assignment, notebook, job.result())
+            assignment.save_result(notebook.student.id, result)
+    except NoSandbox as reason:
+        print(f"Notebooks that couldn't be run: {len(notebooks)}. {reason} {WAYS_ON}")
+    except BaseException:  # on Ctrl+C, what has been marked stays, and nothing more is started
+        rules.stop.set()
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -3,19 +3,20 @@
 import re
 from copy import deepcopy
 
-import nbformat
-from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
-from nbgrader import preprocessors
-from nbgrader.utils import is_solution
 
 from ..assignment.history import names
+from ..assignment.report import TEXT_STUB
 from ..errors import LecturekitError, listing
-from .source import grade_id, is_computed, is_private, is_written, reported, tagged
+from .records import Json
+from .source import is_code, is_computed, is_private, questions, role, set_role, tags
+from .uploads import KERNEL
 
-MARKER = "YOUR CODE"
-TEXT_STUB = "*Write your answer here.*"
-KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+SOLUTION = re.compile(r"(?ms)^([ \t]*)[^\n]*BEGIN SOLUTION.*?END SOLUTION[^\n]*")
+HIDDEN = re.compile(r"(?ms)\n?^[^\n]*BEGIN (HIDDEN TESTS|MARK SCHEME).*?END \1[^\n]*")
+GIVEAWAY = re.compile(
+    r"\blk\.(exercise|vary|choice)\(|\bgenerate\(|(BEGIN|END) (SOLUTION|HIDDEN TESTS|MARK SCHEME)"
+)
 LAST_WORDS = """## Before you hand in
 
 Choose **Kernel ▸ Restart Kernel and Run All Cells**, and then save. What is marked is the receipt
@@ -23,75 +24,87 @@ under each answer, so leave the outputs in. The cell below lists what will be ma
 know what is right. Hand in this notebook only."""
 
 
-def strip(source: NotebookNode, name: str, stamp: str) -> NotebookNode:
-    cells: list[NotebookNode] = []
+def strip(source: Json, name: str, stamp: str) -> Json:
+    source = deepcopy(source)
+    asked = questions(source).values()
+    answers = {cell["id"]: question.answer for question in asked for cell in question.cells}
+    cells: list[Json] = []
     loading = loading_cells(name, stamp)
-    for cell in deepcopy(source.cells):
-        if tagged(cell, "generator") or is_computed(cell):  # a receipt needs the data to be loaded
-            cells, loading = cells + loading, []
+    for number, cell in enumerate(source["cells"], 1):
+        if "generator" in tags(cell) or is_computed(cell):  # a receipt needs the data to be loaded
+            cells += loading
+            loading = []
         if not is_private(cell):
-            cell.metadata = {key: cell.metadata[key] for key in cell.metadata.keys() & {"nbgrader"}}
-            if is_solution(cell):
-                cell.pop("attachments", None)
+            clear(cell, answers.get(cell["id"], ""))
+            check_cleared(cell, number, set(answers.values()))
             cells.append(cell)
-    computed = [grade_id(cell) for cell in cells if is_computed(cell)]
-    written = [grade_id(cell) for cell in cells if is_written(cell)]
+    computed = [question.name for question in asked if question.answer]
+    written = [question.name for question in asked if not question.answer]
     last = f"lk.ready({name + '.ipynb'!r}, {computed}, written={written})".replace("'", '"')
-    cells += [new_markdown_cell(LAST_WORDS, id="last"), role(new_code_cell(last), "ready", True)]
-
-    notebook = new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
-    steps = [
-        preprocessors.LockCells(),
-        preprocessors.ClearSolutions(code_stub={"python": MARKER}, text_stub=TEXT_STUB),
-        preprocessors.ClearHiddenTests(enforce_metadata=False),
-        preprocessors.ClearMarkScheme(enforce_metadata=False),
-        preprocessors.ClearOutput(),
-        preprocessors.CheckCellMetadata(),
-    ]
-    try:
-        for step in steps:
-            notebook, _ = step.preprocess(notebook, {})
-    except (RuntimeError, nbformat.ValidationError) as error:
-        raise LecturekitError(f"nbgrader can't make a hand-out of {name}: {error}") from None
-    leave_blanks(notebook.cells)
-    return preprocessors.ComputeChecksums().preprocess(notebook, {})[0]
+    cells.append(new_markdown_cell(LAST_WORDS, id="last"))
+    cells.append(set_role(new_code_cell(last, id="ready"), "ready", locked=True))
+    for cell in cells:
+        cell["metadata"] = protected(role(cell))
+    check_public(cells, source["cells"])
+    return new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
 
 
-def loading_cells(name: str, stamp: str) -> list[NotebookNode]:
+def loading_cells(name: str, stamp: str) -> list[Json]:
     load = f'data = lk.my_data("{name}.data", student_id, family_name)  # hand-out {stamp}'
     return [
-        role(new_code_cell('student_id = ""'), "student_id", locked=False),
+        set_role(new_code_cell('student_id = ""', id="student_id"), "student_id"),
         new_code_cell('family_name = ""  # so that a mistyped ID is caught', id="family_name"),
-        role(new_code_cell(f"{load}\ndata.head()"), "data", locked=True),
+        set_role(new_code_cell(f"{load}\ndata.head()", id="data"), "data", locked=True),
     ]
 
 
-def role(cell: NotebookNode, name: str, locked: bool) -> NotebookNode:
-    flags = {"grade": False, "solution": False, "task": False, "locked": locked}
-    cell.id, cell.metadata.nbgrader = name, {"grade_id": name, "schema_version": 3, **flags}
-    return cell
+def protected(part: Json) -> Json:
+    """A cell's metadata, by which JupyterLab keeps it from being deleted or changed."""
+    if not part:
+        return {}
+    is_fixed = (part.get("locked") or part.get("grade")) and not part.get("solution")
+    return {"nbgrader": part, "deletable": False, "editable": not is_fixed}
 
 
-def leave_blanks(cells: list[NotebookNode]) -> None:
-    """Three dots, as in the lessons. nbgrader's stub raises, which would stop Run All."""
-    answer = ""
-    for cell in reversed(cells):
-        if is_computed(cell):
-            answer = reported(cell)
-        elif is_solution(cell) and cell.cell_type == "code":
-            blank = f"{answer} = ..." if answer.isidentifier() else "..."
-            cell.source = re.sub(f"(?m)^{MARKER}$", blank, cell.source).replace(
-                MARKER, "return ..." if re.search(r"(?m)^ *def ", cell.source) else "..."
-            )
+def clear(cell: Json, answer: str) -> None:
+    """Leave three dots for a solution, as in the lessons, so that Run All doesn't stop there."""
+
+    def blank(indent: str) -> str:
+        if not is_code(cell):
+            return TEXT_STUB
+        if indent:
+            return indent + ("return ..." if re.search(r"(?m)^ *def ", text) else "...")
+        return f"{answer} = ..." if answer.isidentifier() else "..."
+
+    text = HIDDEN.sub("", cell["source"])
+    if role(cell).get("solution"):
+        cell.pop("attachments", None)
+        text, count = SOLUTION.subn(lambda region: blank(region[1]), text)
+        text = text if count else blank("")
+    cell["source"] = text
 
 
-def check_public(handout: NotebookNode, source: NotebookNode) -> None:
+def check_cleared(cell: Json, number: int, answers: set[str]) -> None:
+    if found := GIVEAWAY.search(cell["source"]):
+        raise LecturekitError(
+            f"Cell {number} would give a key away, since it has {found[0]!r}. Give it the tag "
+            "`key` or `solution`, and see that each BEGIN has its END."
+        )
+    is_marked = role(cell).get("solution") or role(cell).get("locked")
+    if is_code(cell) and not is_marked and (solved := names(cell["source"])[0] & answers):
+        raise LecturekitError(
+            f"Cell {number} works out {listing(solved)}, which students are asked for. Give it "
+            "the tag `solution` or `key`; or `given`, if they are meant to have it."
+        )
+
+
+def check_public(handed_out: list[Json], source: list[Json]) -> None:
     """A cell that students are given can't use a name that only the generator and keys have."""
     private, public, used = set[str](), {"data"}, set[str]()
-    for cell in (cell for cell in source.cells if cell.cell_type == "code"):
-        (private if is_private(cell) else public).update(names(cell.source)[0])
-    for cell in (cell for cell in handout.cells if cell.cell_type == "code"):
-        used.update(names(cell.source)[1])
+    for cell in filter(is_code, source):
+        (private if is_private(cell) else public).update(names(cell["source"])[0])
+    for cell in filter(is_code, handed_out):
+        used.update(names(cell["source"])[1])
     if missing := used & (private - public):
         raise LecturekitError(
             f"The hand-out's code uses {listing(sorted(missing))}, which students won't have. "

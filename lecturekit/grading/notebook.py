@@ -2,21 +2,18 @@
 
 import json
 import re
-from base64 import b64decode, b64encode
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from nbformat import NotebookNode
-
 from ..assignment.data_file import digest, plain_id
 from ..assignment.receipt import MAX_LENGTH, RECEIPT
-from .source import grade_id
 
 MAX_BYTES = 30_000_000
 MAX_CELLS, MAX_SOURCE = 500, 500_000
 MAX_TEXT, MAX_PICTURES, MAX_RECEIPTS = 5000, 4, 50  # kept of each cell's output
 PASTED = "\n(pasted image "
+PICTURES = ["image/png", "image/jpeg", "image/gif", "image/webp"]  # none can hold a script
+INLINE = re.compile(r"data:image/(?:png|jpeg|gif|webp);base64,[\w+/=]+")  # as Colab pastes them
 TYPED_ID = re.compile(r"""(?m)^student_id *= *(?:"([^"\n]*)"|'([^'\n]*)'|(\d+))""")
 
 
@@ -27,7 +24,7 @@ class Unusable(Exception):
 @dataclass(frozen=True)
 class Output:
     text: str = ""
-    pictures: list[str] = field(default_factory=list)  # PNG, in base 64
+    pictures: list[str] = field(default_factory=list)  # each as a data: address
     receipts: list[tuple[str, str]] = field(default_factory=list)  # a question, and its lines
     error: str = ""
 
@@ -38,10 +35,6 @@ class Cell:
     is_code: bool
     source: str
     output: Output = Output()
-
-
-def cells_of(handout: NotebookNode) -> list[Cell]:
-    return [Cell(grade_id(c) or c.id, c.cell_type == "code", c.source) for c in handout.cells]
 
 
 def read_cells(content: bytes) -> list[Cell]:
@@ -62,20 +55,24 @@ def read_cell(cell: Any) -> Cell:
     metadata = cell.get("metadata") or {}
     marks = metadata.get("nbgrader")
     name = marks.get("grade_id") if isinstance(marks, dict) else None
+    name = name or cell.get("id") or metadata.get("id", "")  # Colab keeps the ID in the metadata
+    source, is_code = text_of(cell["source"]), cell["cell_type"] == "code"
     try:
         output = read_output(cell.get("outputs") or [])
     except (KeyError, TypeError, AttributeError):
         output = Output(text="This cell's output is damaged.")
-    source = text_of(cell["source"])
-    if pasted := cell.get("attachments"):  # a new picture keeps the old one's name
-        output = read_output({"data": data} for data in pasted.values())
-        source += f"{PASTED}{digest(sorted(map(text_in, pasted.values())))[:8]})"
-    name = name or cell.get("id") or metadata.get("id", "")  # Colab keeps the ID in the metadata
-    return Cell(text_of(str(name)), cell["cell_type"] == "code", source, output)
+    if not is_code:
+        pasted = list((cell.get("attachments") or {}).values())
+        output = Output(pictures=INLINE.findall(source) + pictures_in(pasted))
+        source = INLINE.sub(lambda found: f"pasted image {digest(found[0])[:8]}", source)
+        if pasted:  # a new picture keeps the old one's name
+            contents = ("".join("".join(map(text_of, data.values())).split()) for data in pasted)
+            source += f"{PASTED}{digest(sorted(contents))[:8]})"
+    return Cell(text_of(str(name)), is_code, source, output)
 
 
-def text_in(attachment: Any) -> str:
-    return "".join("".join(map(text_of, attachment.values())).split())
+def pictures_in(bundles: list[Any]) -> list[str]:
+    return [f"data:{k};base64,{text_of(b[k])}" for b in bundles for k in PICTURES if k in b]
 
 
 def read_output(outputs: Any) -> Output:
@@ -84,9 +81,8 @@ def read_output(outputs: Any) -> Output:
         data = output.get("data", {})
         if "ename" in output:
             error = text_of(f"{output['ename']}: {output['evalue']}")[:300]
-        elif "image/png" in data:
-            with suppress(ValueError):
-                pictures.append(b64encode(b64decode(text_of(data["image/png"]))).decode())
+        elif shown := pictures_in([data]):
+            pictures.append(shown[0])
         else:
             texts.append(text_of(output.get("text") or data.get("text/plain", "")))
     found = [receipt for text in texts for receipt in RECEIPT.findall(text)][-MAX_RECEIPTS:]
@@ -99,7 +95,11 @@ def text_of(lines: str | list[str]) -> str:
     return "".join(lines).encode(errors="replace").decode().replace("\r\n", "\n")
 
 
-def work_digest(cells: list[Cell]) -> str:
+def code_in(cells: list[Cell]) -> str:
+    return "\n".join(cell.source for cell in cells if cell.is_code)
+
+
+def notebook_digest(cells: list[Cell]) -> str:
     """The same for the same text and receipts, whichever editor saved them."""
     return digest([(cell.source, cell.output.receipts) for cell in cells])[:16]
 
@@ -110,15 +110,13 @@ def ran_at(cells: list[Cell]) -> str:
 
 
 def typed_id(cells: list[Cell]) -> str:
-    code = "\n".join(cell.source for cell in cells if cell.is_code)
-    found = map("".join, TYPED_ID.findall(code)[::-1])
+    found = map("".join, TYPED_ID.findall(code_in(cells))[::-1])
     return next(filter(None, map(plain_id, found)), "")[:100]
 
 
-def belongs(cells: list[Cell], handout: list[Cell]) -> bool:
+def belongs(cells: list[Cell], name: str, handout: list[Cell]) -> bool:
     """It loads this assignment's data, or has more of its text than any other hand-out would."""
-    sources = {cell.source.strip() for cell in cells}
-    file = next(cell.source for cell in handout if cell.name == "data").split('"')[1]
-    loads = any(re.search(rf"(?<![\w-]){re.escape(file)}", c.source) for c in cells if c.is_code)
-    text = [cell.source.strip() for cell in handout if not cell.is_code]
-    return loads or sum(source in sources for source in text) > max(len(text) / 2, 3)
+    loads = re.search(rf"(?<![\w-]){name}\.data", code_in(cells))
+    text = {cell.source.strip() for cell in handout if not cell.is_code}
+    shared = text & {cell.source.strip() for cell in cells}
+    return bool(loads) or len(shared) > max(len(text) / 2, 3)

@@ -7,7 +7,7 @@ from ..assignment.receipt import Value
 from ..assignment.variants import Option
 from ..exercises.key import WorkedKey
 
-NotebookJson = dict[str, Any]  # in Jupyter's own format
+Json = dict[str, Any]  # a notebook or a cell, in Jupyter's own format
 Status = Literal["right", "wrong", "error", "pending"]  # an error isn't the answer's fault
 
 
@@ -34,14 +34,25 @@ class Variation:
 
 @dataclass(frozen=True)
 class StoredAssignment:
-    handout: NotebookJson
+    handout: Json
     models: dict[str, str]  # the marker's guide to each written answer
     generator: str  # a digest of its code
     students: list[str]
     given: list[str]  # the text of every cell, in every version of the hand-out
-    source: NotebookJson | None = None
+    source: Json | None = None
     variation: Variation = Variation()
     stamp: str = ""  # tells this course's hand-out from another's
+    advice: dict[str, str] = field(default_factory=dict)  # for whoever loses a question's points
+    maximum: float = 0  # what Canvas or Moodle has it out of, if the roster said
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The options of `grade` that stay in force."""
+
+    out_of: float = 0
+    answers: bool = False
+    lessons: str = ""
 
 
 @dataclass(frozen=True)
@@ -65,21 +76,29 @@ class Submission:
 @dataclass(frozen=True)
 class Verdict:
     status: Status
-    message: str
+    message: str = ""
     answer: str = ""  # as the marker and the student are shown it
     key: str = ""  # a digest of the right answer that it was held against
+    note: str = ""  # for the instructor
+
+
+@dataclass(frozen=True)
+class RubricItem:
+    points: float
+    words: str
 
 
 @dataclass(frozen=True)
 class HandMark:
-    """One thing typed by a marker."""
+    """All that a marker has given for one question."""
 
-    kind: str  # "score", "extra" or "comment"
-    cell: str
-    value: float | str | None  # None if it was rubbed out
     question: str
-    work: str  # a digest of the work that it was about
-    verdict: Verdict | None  # what the key had said of that work
+    work: str  # a digest of the work that it was given for
+    items: tuple[str, ...] = ()  # of the rubric
+    score: float | None = None  # if it was typed, in which case the items don't count
+    extra: float = 0  # a bonus
+    comment: str = ""
+    computed: float | None = None  # what the key had given
 
 
 @dataclass
@@ -88,7 +107,7 @@ class StudentRecord:
 
     submissions: list[Submission] = field(default_factory=list)  # the last one counts
     set_aside: list[Submission] = field(default_factory=list)  # these have never counted
-    hand_marks: list[HandMark] = field(default_factory=list)
+    marks: list[HandMark] = field(default_factory=list)  # the last for each piece of work counts
     accepted: list[str] = field(default_factory=list)  # digests that the instructor has settled
     remarks: list[str] = field(default_factory=list)  # about marks that are kept nowhere else
 

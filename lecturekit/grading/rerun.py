@@ -1,94 +1,68 @@
-"""A notebook run again, in the student's own order, to make the receipts that it lacks."""
+"""A notebook run in the student's own order, to make the receipts that it lacks."""
 
 import re
 import time
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass, replace
 
 from ..assignment.data_file import StudentData, seal
-from ..assignment.receipt import Receipt, read_receipt
-from ..exercises.answers import WrongForm
+from .answers import Receipts
 from .assignment import Assignment
 from .notebook import Cell, Output
-from .session import Crash, OutOfTime, Rules, Session
+from .session import CrashError, Rules, Session
 
 BUDGET = 20  # the whole notebook may take this many times a cell's limit
-MAX_PICTURES = 40  # from one notebook
 LOADER = re.compile(r"my_data\((?:[^()]|\([^()]*+\))*+\)")
 # What the student's own machine may well have had: a library, a file, the network, time, memory.
 LACKING = re.compile(
     r"(ModuleNotFound|Import|Usage|FileNotFound|Permission|OS|BlockingIO|URL|Connection\w*"
-    r"|\w*Memory|EOF)Error|It was stopped|It crashed|The notebook's time"
+    r"|\w*Memory|EOF|Timeout|Crash)Error"
 )
 
 
 @dataclass(frozen=True)
 class Rerun:
-    cells: list[Cell]  # the student's, with their new outputs
-    last_call: list[Output]  # of the hand-out's lk.report cells, run once more at the end
-    ran_out_of_time: bool
+    receipts: Receipts
+    errors: list[str]
+    stopped_at: float  # the time limit, if a cell ran into it
 
-    def receipt(self, question: str) -> Receipt | None:
-        """The last with an answer, or else one made at the end: it may be answered below."""
-        own = receipts_for(question, [cell.output for cell in self.cells])
-        answered = [receipt for receipt in own if receipt.values]
-        found = answered or receipts_for(question, self.last_call) or own
-        return found[-1] if found else None
-
-    def errors_before(self, question: str) -> list[str]:
-        """In the order of the notebook, down to the cell that reports the question."""
-        call = re.compile(rf"""report\(\s*["']{question}["']""")
-        ends = [i for i, cell in enumerate(self.cells, 1) if call.search(cell.source)]
-        above = self.cells[: max(ends, default=len(self.cells))]
-        return [cell.output.error for cell in above if cell.output.error]
-
-
-def receipts_for(question: str, outputs: list[Output]) -> list[Receipt]:
-    receipts = []
-    for name, lines in (receipt for output in outputs for receipt in output.receipts):
-        with suppress(WrongForm):
-            receipts += [read_receipt(name, lines)] if name == question else []
-    return receipts
+    @property
+    def wanted(self) -> str:
+        """The first error that may be this machine's fault."""
+        return next(filter(LACKING.match, self.errors), "")
 
 
 def rerun(
     assignment: Assignment, cells: list[Cell], student_id: str, entry: StudentData, rules: Rules
 ) -> Rerun:
     """The student's code finds a data file beside it, as it did at home, with only their entry."""
-    file, names = f"{assignment.name}.data", [cell.name for cell in assignment.cells]
+    file, handout = f"{assignment.name}.data", assignment.cells
+    opening = handout[: [cell.name for cell in handout].index("data") + 1]  # if their imports fail
+    # Once more at the end, since a question may be answered below its receipt.
+    closing_calls = [handout[-1], *(cell for cell in handout if cell.name in assignment.computed)]
+    code = [cell for cell in [*opening, *cells, *closing_calls] if cell.is_code]
+    call = f"my_data({file!r}, {student_id!r})"  # whatever path and ID were typed
+    sources = [LOADER.sub(lambda _: call, cell.source) for cell in code]
+    outputs = execute(sources, {file: seal({student_id: entry})}, rules)
+    ran = [replace(cell, output=output) for cell, output in zip(code, outputs, strict=True)]
+    errors = [output.error for output in outputs if output.error]
+    is_late = any(error.startswith(TimeoutError.__name__) for error in errors)
+    return Rerun(Receipts(ran, assignment), errors, rules.timeout if is_late else 0)
 
-    def code(cells: list[Cell]) -> list[str]:
-        call = f"my_data({file!r}, {student_id!r})"  # whatever path and ID were typed
-        return [LOADER.sub(lambda _: call, c.source) if c.is_code else "" for c in cells]
 
-    opening = code(assignment.cells[: names.index("data") + 1])  # in case their own imports fail
-    last_call = code([cell for cell in assignment.cells if cell.name in assignment.computed])
-    sources = [*opening, *code(cells), *last_call]
-    outputs, late = execute(sources, {file: seal({student_id: entry})}, rules)
-    outputs = outputs[len(opening) :]
-    ran = [replace(cell, output=output) for cell, output in zip(cells, outputs, strict=False)]
-    return Rerun(ran, outputs[len(cells) :], late)
-
-
-def execute(sources: list[str], files: dict[str, bytes], rules: Rules) -> tuple[list[Output], bool]:
-    """Each cell's output, and whether time ran out. After a crash, start again without the cell."""
-    crashes: dict[str, Crash] = {}
-    outputs = [Output(error="The notebook's time had run out.")] * len(sources)
+def execute(sources: list[str], files: dict[str, bytes], rules: Rules) -> list[Output]:
+    """Each cell's output. After a crash, start again without the cell."""
+    outputs = [Output(error="TimeoutError: the notebook's time had run out.")] * len(sources)
+    crashed = set()
     deadline = time.monotonic() + BUDGET * rules.timeout
-    while True:
+    while time.monotonic() < deadline:
         with closing(Session(files, rules)) as session:
-            for i, source in enumerate(sources):
-                if time.monotonic() > deadline:
-                    return outputs, True
-                if source in crashes or not source.strip():
-                    outputs[i] = Output(error=str(crashes.get(source, "")))
-                    continue
-                try:
-                    outputs[i] = session.ask(source, rules.timeout)
-                except Crash as crash:
-                    crashes[source], outputs[i] = crash, Output(error=str(crash))
-                    break
-                if sum(len(output.pictures) for output in outputs) > MAX_PICTURES:
-                    outputs[i] = replace(outputs[i], pictures=[])
-            else:
-                return outputs, any(isinstance(crash, OutOfTime) for crash in crashes.values())
+            try:
+                for i, source in enumerate(sources):
+                    if i not in crashed and time.monotonic() < deadline:
+                        outputs[i] = session.ask(source, rules.timeout)
+                break
+            except (TimeoutError, CrashError) as crash:
+                outputs[i] = Output(error=f"{type(crash).__name__}: {crash}")
+                crashed.add(i)
+    return outputs

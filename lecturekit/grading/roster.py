@@ -1,7 +1,7 @@
 """The class list, from a Canvas or Moodle export or a plain table."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from io import BytesIO
 from pathlib import Path
 
@@ -18,7 +18,23 @@ NAMES = ["student", "fullname", "name", "studentname"]
 SAFE_ID = re.compile(r"\w([\w.@+' -]{0,98}\w)?")  # it names a folder
 
 
-def read_roster(path: Path, encoding: str = "utf-8") -> list[Student]:
+@dataclass(frozen=True)
+class Roster:
+    students: list[Student]
+    first_rows: list[dict[str, str]]
+
+    def maximum(self, name: str) -> float:
+        """An assignment's, from Canvas's Points Possible or Moodle's Maximum Grade. 0 if unsaid."""
+        for row in self.first_rows:
+            is_points = "Points Possible" in row.values()
+            for heading, cell in row.items():
+                is_named = is_points and heading == bare(name)
+                if (is_named or heading == "maximumgrade") and re.fullmatch(r"\d+([.,]\d+)?", cell):
+                    return float(cell.replace(",", "."))
+        return 0
+
+
+def read_roster(path: Path, encoding: str = "utf-8") -> Roster:
     text, sep = separated(path, encoding=encoding)
     written = lines.rows(BytesIO(text), sep, strict=True)
     rows = [(n, [tidy(cell) for cell in cells]) for n, cells in written]
@@ -28,7 +44,9 @@ def read_roster(path: Path, encoding: str = "utf-8") -> list[Student]:
             f"{path.name} has no column of IDs. Use a Canvas or Moodle export, or a table whose "
             "columns are headed id and name."
         )
-    headings = [bare(cell) for cell in rows[at][1]]
+    # Canvas puts its own number after an assignment's title.
+    headings = [bare(re.sub(r" \(\d+\)$", "", cell)) for cell in rows[at][1]]
+    first_rows = [dict(zip(headings, cells, strict=False)) for _, cells in rows[at + 1 : at + 4]]
     students: dict[str, Student] = {}
     for line, cells in rows[at + 1 :]:
         row = dict(reversed(list(zip(headings, cells, strict=False))))
@@ -48,7 +66,7 @@ def read_roster(path: Path, encoding: str = "utf-8") -> list[Student]:
             )
     if not students:
         raise LecturekitError(f"{path.name} lists no students. Check that it is the right file.")
-    return list(students.values())
+    return Roster(list(students.values()), first_rows)
 
 
 def tidy(cell: str) -> str:

@@ -26,12 +26,8 @@ class Rules:
     stop: threading.Event = field(default_factory=threading.Event)
 
 
-class Crash(Exception):
-    """Python is gone. The message says why."""
-
-
-class OutOfTime(Crash):
-    pass
+class CrashError(Exception):
+    """Python is gone."""
 
 
 class NoSandbox(Exception):
@@ -57,7 +53,10 @@ class Session:
             )
             try:
                 self.ask({name: b64encode(b).decode() for name, b in files.items()}, START_UP)
-            except Crash:  # before any student's code has run, so the fault is this machine's
+            except (
+                TimeoutError,
+                CrashError,
+            ):  # before any student's code has run, so the fault is this machine's
                 self.close()
                 log.seek(0)
                 raise NoSandbox(sandbox.diagnose(log.read().decode(errors="replace"))) from None
@@ -81,11 +80,11 @@ class Session:
             self.process.kill()
             raise KeyboardInterrupt
         if worker.is_alive():
-            raise OutOfTime(f"It was stopped after {timeout:g} seconds.")
+            raise TimeoutError(f"it was stopped after {timeout:g} seconds.")
         try:
             return read_output(json.loads(lines[0]))
         except (LookupError, ValueError, TypeError, AttributeError, RecursionError):
-            raise Crash("It crashed Python, or produced too much output.") from None
+            raise CrashError("it crashed Python.") from None
 
     def close(self) -> None:
         self.process.kill()

@@ -1,89 +1,121 @@
-"""The instructor's notebook: the part that each cell plays, and the rules that it must keep."""
+"""The instructor's notebook: the part that each cell plays, and the rules that it must keep.
+
+The parts are recorded in nbgrader's cell metadata. Plain tags are turned into that.
+"""
 
 import ast
 import re
 from dataclasses import dataclass
 
-from nbformat import NotebookNode
-from nbgrader.utils import is_grade, is_solution
-
 from ..errors import LecturekitError
+from .records import Json
+
+HEADING = re.compile(r"(?m)^#+ (.*?)(?: \([\d.]+ points?\))?$")
+POINTS = re.compile(r"points *= *(\d+\.?\d*)")
 
 
-def tagged(cell: NotebookNode, tag: str) -> bool:
-    return tag in cell.metadata.get("tags", [])
+def tags(cell: Json) -> list[str]:
+    return cell["metadata"].get("tags", [])
 
 
-def is_private(cell: NotebookNode) -> bool:
-    return tagged(cell, "key") or tagged(cell, "generator")
+def role(cell: Json) -> Json:
+    return cell["metadata"].get("nbgrader", {})
 
 
-def grade_id(cell: NotebookNode) -> str:
-    return cell.metadata.get("nbgrader", {}).get("grade_id", "")
+def set_role(cell: Json, name: str, **flags: float) -> Json:
+    plain = {"grade": False, "solution": False, "locked": False, "task": False}
+    cell["metadata"]["nbgrader"] = {"grade_id": name, "schema_version": 3} | plain | flags
+    return cell
 
 
-def is_computed(cell: NotebookNode) -> bool:
-    return is_grade(cell) and not is_solution(cell)
+def name_of(cell: Json) -> str:
+    return role(cell).get("grade_id") or cell["id"]
 
 
-def is_written(cell: NotebookNode) -> bool:
-    return is_grade(cell) and is_solution(cell)
+def is_code(cell: Json) -> bool:
+    return cell["cell_type"] == "code"
+
+
+def is_private(cell: Json) -> bool:
+    return bool({"key", "generator", "feedback"} & set(tags(cell)))
+
+
+def is_computed(cell: Json) -> bool:
+    return role(cell).get("grade", False) and not role(cell).get("solution")
 
 
 @dataclass(frozen=True)
 class Question:
     name: str
-    title: str  # the last heading above it
+    title: str  # its last heading
+    prompt: str  # and the text under that
     points: float
-    cells: list[NotebookNode]  # those since the question before, and last its own
+    cells: list[Json]  # those since the question before, and last its own
     answer: str  # as it is spelt in lk.report; empty for a written answer
 
 
-def questions(notebook: NotebookNode) -> dict[str, Question]:
-    found, title, cells = {}, "", []
-    for cell in notebook.cells:
-        if cell.cell_type == "markdown":
-            title = [title, *re.findall(r"(?m)^#+ (.*?)(?: \(\d+ points?\))?$", cell.source)][-1]
+def questions(notebook: Json) -> dict[str, Question]:
+    found, cells = {}, []
+    for cell in notebook["cells"]:
         cells.append(cell)
-        if is_grade(cell):
-            name, points = grade_id(cell), float(cell.metadata.nbgrader.get("points", 0))
-            answer = reported(cell) if is_computed(cell) else ""
-            found[name], cells = Question(name, title, points, cells, answer), []
+        if role(cell).get("grade"):
+            name = name_of(cell)
+            if name in found:
+                raise LecturekitError(f"Two questions are called {name!r}. Rename one of them.")
+            texts = [c["source"] for c in cells if not (is_code(c) or role(c).get("solution"))]
+            *_, title, prompt = [name, *HEADING.split("\n\n".join(texts))]
+            points = float(role(cell).get("points", 0))
+            answer = reported(cell)[1] if is_computed(cell) else ""
+            found[name] = Question(name, title, prompt.strip(), points, cells, answer)
+            cells = []
     return found
 
 
-def reported(cell: NotebookNode) -> str:
-    """The answer that a graded cell hands in, as it is spelt there."""
+def reported(cell: Json) -> tuple[str, str]:
+    """The question that a graded cell answers, and the answer as it is spelt there."""
     try:
-        match ast.parse(cell.source).body:
+        match ast.parse(cell["source"]).body:
             case [ast.Expr(ast.Call(ast.Attribute(_, "report"), [ast.Constant(name), answer, *_]))]:
-                if name == grade_id(cell):
-                    return ast.unparse(answer)
+                if name == role(cell).get("grade_id", name):
+                    return str(name), ast.unparse(answer)
     except SyntaxError:
         pass
     raise LecturekitError(
-        f"The graded cell {grade_id(cell)!r} must be one call, "
-        f'lk.report("{grade_id(cell)}", answer). Move anything else to the answer\'s cell.'
+        f"The graded cell {name_of(cell)!r} must be one call, lk.report(ID, answer), where ID is "
+        "the question's. Move anything else to the answer's cell."
     )
 
 
-def check_source(source: NotebookNode) -> None:
-    if sum(tagged(cell, "generator") for cell in source.cells) != 1:
+def apply_tags(source: Json) -> None:
+    """A written question that is marked by a tag is named by its place, as in q9."""
+    number = 1
+    for cell in source["cells"]:
+        points = POINTS.search(",".join(tags(cell)))
+        if points and is_code(cell) and "solution" not in tags(cell):
+            set_role(cell, reported(cell)[0], grade=True, locked=True, points=float(points[1]))
+        elif points:
+            set_role(cell, f"q{number}", grade=True, solution=True, points=float(points[1]))
+        elif "solution" in tags(cell):
+            set_role(cell, cell["id"], solution=True)
+        elif "given" in tags(cell):
+            set_role(cell, cell["id"], locked=True)
+        number += role(cell).get("grade", False)
+
+
+def check_source(source: Json) -> None:
+    if sum("generator" in tags(cell) for cell in source["cells"]) != 1:
         raise LecturekitError(
             "An assignment needs one cell with the tag `generator`, which defines generate(rng). "
             "Start from a copy of one of the bundled assignments."
         )
-    for number, cell in enumerate(source.cells, 1):
-        public = "" if is_private(cell) else cell.source
-        if re.search(r"\blk\.(exercise|vary)\(|\bgenerate\(", public):
-            raise LecturekitError(f"Cell {number} would give a key away. Give it the tag `key`.")
-        if cell.metadata.get("nbgrader", {}).get("task"):
+    for number, cell in enumerate(source["cells"], 1):
+        if role(cell).get("task"):
             raise LecturekitError(f"Cell {number} is a task. Make it a manually graded answer.")
-        reports = cell.cell_type == "code" and re.search(r"(?m)^[^#\n]*\blk\.report\(", public)
-        if reports and not is_computed(cell):
+        reports = is_code(cell) and re.search(r"(?m)^[^#\n]*\blk\.report\(", cell["source"])
+        if reports and not (is_computed(cell) or is_private(cell)):
             raise LecturekitError(
-                f"Cell {number} calls lk.report, but would be worth nothing. Mark it as "
-                "autograder tests, with the question's name as its ID, and give it points."
+                f"Cell {number} calls lk.report, but would be worth nothing. Give it a tag such "
+                "as `points=2`."
             )
     if not questions(source):
-        raise LecturekitError("No cell is graded. Mark each lk.report cell as autograder tests.")
+        raise LecturekitError("No cell is graded. Give each lk.report cell a tag like `points=2`.")

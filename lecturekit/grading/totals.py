@@ -2,26 +2,27 @@
 
 from dataclasses import dataclass, field
 
-from ..assignment.data_file import digest
 from .assignment import Assignment
-from .marking import HELD
-from .records import ComputedMarks, HandMark, Student, StudentRecord, Verdict
+from .records import ComputedMarks, HandMark, RubricItem, Student, StudentRecord, Verdict
+from .rubric import Rubric
 from .source import Question
-
-Box = tuple[str, str]  # a kind of hand mark, and a cell
-TOO_HIGH = "It was given more than the question is worth, and must be marked again."
+from .work import work_digest
 
 
 @dataclass(frozen=True)
 class Mark:
     question: Question
-    score: float | None  # None until it has been marked
-    by_hand: bool
-    answer: str
-    message: str
-    comments: list[str]
+    verdict: Verdict
     work: str
+    hand: HandMark  # which is empty, if nothing has been given for the work as it now is
+    items: list[RubricItem]
+    computed: float | None
+    score: float | None  # None until it has been marked
     note: str  # for the instructor
+
+    @property
+    def by_hand(self) -> bool:
+        return bool(self.items) or self.hand.score is not None
 
 
 @dataclass(frozen=True)
@@ -41,79 +42,73 @@ class ReportCard:
         return self.so_far if self.status == "graded" else None
 
 
-def report_card(assignment: Assignment, student: Student, refused: list[str]) -> ReportCard:
+def report_card(
+    assignment: Assignment, student: Student, rubric: Rubric, refused: list[str]
+) -> ReportCard:
     """`refused` has a line for each of their files that couldn't be graded."""
-    record = assignment.record(student.id)
-    if not record.submissions:
+    record, result = assignment.record(student.id), assignment.result(student.id)
+    if not result:
         return ReportCard(student, record, "not graded" if refused else "no submission", refused)
-    notes = [*record.submissions[-1].notes, *refused]
-    if not (result := assignment.current_result(student.id, record)):
-        return ReportCard(student, record, "not graded yet", notes)
-    by_hand = in_force(record, result)
-    marks = [mark_on(question, result, by_hand) for question in assignment.questions.values()]
-    notes += [*result.notes, *gathered(marks), *record.remarks, *set_aside(record, by_hand)]
+    marks = list(marks_for(assignment, student.id, rubric).values())
+    notes = [*record.submissions[-1].notes, *refused, *result.notes, *record.remarks]
+    for note in dict.fromkeys(mark.note for mark in marks if mark.note):
+        notes.append(f"{', '.join(m.question.name for m in marks if m.note == note)}: {note}")
     status = "pending" if any(mark.score is None for mark in marks) else "graded"
     return ReportCard(student, record, status, notes, marks)
 
 
-def work_digests(result: ComputedMarks) -> dict[str, str]:
-    """What ties a hand mark to the work that it was given for: its text, and what that gave."""
-    return {q: digest(text.split(), result.saved.get(q))[:16] for q, text in result.work.items()}
+def marks_for(assignment: Assignment, student_id: str, rubric: Rubric) -> dict[str, Mark]:
+    record = assignment.record(student_id)
+    result = assignment.course.need(f"{assignment.name}/computed/{student_id}", ComputedMarks)
+    return {
+        name: mark_on(q, result, record, rubric[name]) for name, q in assignment.questions.items()
+    }
 
 
-def in_force(record: StudentRecord, result: ComputedMarks) -> dict[Box, HandMark]:
-    """The last thing typed in each box about the work as it now is."""
-    now = work_digests(result)
-    return {(m.kind, m.cell): m for m in record.hand_marks if m.work == now.get(m.question)}
-
-
-def computed_score(verdict: Verdict | None, points: float) -> float | None:
-    if verdict is None or verdict.status == "pending":
-        return None
-    return points if verdict.status == "right" else 0.0
-
-
-def mark_on(question: Question, result: ComputedMarks, by_hand: dict[Box, HandMark]) -> Mark:
+def mark_on(
+    question: Question, result: ComputedMarks, record: StudentRecord, rubric: dict[str, RubricItem]
+) -> Mark:
     name, points = question.name, question.points
-    verdict = result.verdicts.get(name) or Verdict("pending", "")
-    given = {box: m for box, m in by_hand.items() if m.question == name and m.value is not None}
-    score, message, note = computed_score(verdict, points), verdict.message, ""
-    if hand_mark := given.get(("score", name)):
-        computed, score = score, float(hand_mark.value or 0)
-        then = computed_score(hand_mark.verdict, points)
-        if score > points:  # a slip, or the points were cut
-            score, note = None, TOO_HIGH
-        elif hand_mark.verdict and computed is not None and computed not in (then, score):
-            note = f"Its hand mark of {score:g} stands, but the key now gives {computed:g}."
-            message = hand_mark.verdict.message if score < computed else message
-        if computed is None or (
-            hand_mark.verdict and hand_mark.verdict.status == "pending" and note
-        ):
-            message = ""
-    elif verdict.status == "error":
-        note = f"Points were lost to an error. {message}"
-    elif verdict.status == "pending" and message != HELD:
-        note = message
-    if score is not None and (extra := given.get(("extra", name))):
-        score += float(extra.value or 0)
-    comments = [str(mark.value) for mark in given.values() if mark.kind == "comment"]
-    work = result.work.get(name, "")
-    return Mark(question, score, bool(hand_mark), verdict.answer, message, comments, work, note)
+    verdict, work = result.verdicts.get(name, Verdict("pending")), result.work.get(name, "")
+    computed = computed_score(verdict, points)
+    now, history = work_digest(result, name), [m for m in record.marks if m.question == name]
+    hand = {mark.work: mark for mark in history}.get(now, HandMark(name, now))
+    given = hand_score(hand, rubric, points, computed)
+    score, note = given, ""
+    if given is None:
+        score, note = computed, f"{verdict.note} {about(verdict)}".strip()
+        if not (question.answer or work):
+            note = "Its written answer is empty."
+    elif given > points:
+        score, note = None, "It has more than the question is now worth, and must be marked again."
+    elif computed not in (None, hand.computed, given):
+        note = f"Its hand mark of {given:g} stands, but the key now gives {computed:g}."
+    if history and hand not in history:
+        last = history[-1]
+        had = hand_score(last, rubric, points, last.computed)
+        said = f"{had:g} points" if had is not None else "no points"
+        said += f" and the comment {last.comment!r}" if last.comment else ""
+        note = f"It changed after it was marked: it had {said}. {note}".strip()
+    items = [item for key, item in rubric.items() if key in hand.items]
+    score = None if score is None else score + hand.extra
+    return Mark(question, verdict, work, hand, items, computed, score, note)
 
 
-def gathered(marks: list[Mark]) -> list[str]:
-    """Each note once, with all the questions that it is about."""
-    notes = dict.fromkeys(mark.note for mark in marks if mark.note)
-    return [f"{', '.join(m.question.name for m in marks if m.note == n)}: {n}" for n in notes]
+def computed_score(verdict: Verdict, points: float) -> float | None:
+    return {"pending": None, "right": points}.get(verdict.status, 0)
 
 
-def set_aside(record: StudentRecord, by_hand: dict[Box, HandMark]) -> list[str]:
-    """The hand marks for answers that have changed since, until those are marked again."""
-    remarked = {mark.question for mark in by_hand.values()}
-    last = {(mark.kind, mark.cell): mark for mark in record.hand_marks}
-    had: dict[str, list[str]] = {}
-    for mark in last.values():
-        if mark.value is not None and mark.question not in remarked:
-            words = {"score": "{:g} points", "extra": "{:g} extra", "comment": "the comment {!r}"}
-            had.setdefault(mark.question, []).append(words[mark.kind].format(mark.value))
-    return [f"{q} changed after it was marked: it had {' and '.join(w)}." for q, w in had.items()]
+def hand_score(
+    hand: HandMark, rubric: dict[str, RubricItem], points: float, computed: float | None
+) -> float | None:
+    """The rubric's items add to what the key gave, within the question's points."""
+    earned = [rubric[key].points for key in hand.items if key in rubric]
+    if hand.score is None and earned:
+        return min(max(round(sum(earned, computed or 0), 6), 0), points)
+    return hand.score
+
+
+def about(verdict: Verdict) -> str:
+    if verdict.status == "error":
+        return f"Points were lost to an error. {verdict.message}"
+    return verdict.message if verdict.status == "pending" else ""

@@ -6,18 +6,14 @@ Both systems take an empty mark as an order to erase the grade, so only finished
 import csv
 import json
 from io import BytesIO, StringIO
-from pathlib import PurePosixPath
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
-
-from nbformat.v4 import new_markdown_cell, new_notebook
 
 from ..assignment.data_file import bare
 from .downloads import from_canvas, from_moodle
-from .handout import KERNEL
-from .records import Student
-from .totals import ReportCard
+from .records import Student, StudentRecord
 
 Row = list[str | float | None]
+KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 MOODLE_KEYS = {"ID number": "number", "Email address": "email", "Username": "login"}
 
 
@@ -33,13 +29,12 @@ def table(headings: list[str], rows: list[Row]) -> bytes:
     return text.getvalue().encode("utf-8-sig", errors="replace")
 
 
-def canvas_marks(name: str, most: float, finished: list[ReportCard]) -> bytes:
+def canvas_marks(name: str, most: float, totals: dict[Student, float]) -> bytes:
     rows: list[Row] = [["Points Possible", "", "", "", "", most]]
-    for card in finished:
-        s = card.student
+    for s, total in totals.items():
         # When no ID matches, Canvas takes the first student of that name, who may be another.
         shown = s.name if s.canvas_id else f"{s.name} ({s.id})"
-        rows.append([shown, s.canvas_id, s.number, s.login, s.section, card.total])
+        rows.append([shown, s.canvas_id, s.number, s.login, s.section, total])
     return table(["Student", "ID", "SIS User ID", "SIS Login ID", "Section", name], rows)
 
 
@@ -58,35 +53,35 @@ def told_apart(students: list[Student], key: str) -> set[str]:
     return {ids[0] for value, ids in holders.items() if value and len(ids) == 1}
 
 
-def moodle_marks(name: str, keys: list[str], finished: list[ReportCard]) -> bytes:
-    rows: list[Row] = []
-    for card in finished:
-        student = card.student
-        rows.append([student.name, *(getattr(student, MOODLE_KEYS[k]) for k in keys), card.total])
+def moodle_marks(name: str, keys: list[str], totals: dict[Student, float]) -> bytes:
+    rows: list[Row] = [
+        [student.name, *(getattr(student, MOODLE_KEYS[key]) for key in keys), total]
+        for student, total in totals.items()
+    ]
     return table(["Full name", *keys, name], rows)
 
 
-def for_canvas(card: ReportCard, name: str, page: str, body: str) -> tuple[str, bytes] | None:
+def for_canvas(record: StudentRecord, name: str, page: bytes, markdown: str) -> dict[str, bytes]:
     """Canvas gives the feedback the name of the file handed in, so it must be of the same kind."""
-    found = [from_canvas(submission.file) for submission in card.record.submissions]
+    found = [from_canvas(submission.file) for submission in record.submissions]
     if not (file := next(filter(None, reversed(found)), None)):
-        return None
+        return {}
     stem = f"student_{file['user']}_{file['attachment']}_feedback"  # its first two numbers count
-    if PurePosixPath(file.string).suffix.lower() == ".zip":
-        return f"{stem}.zip", zipped({f"{name}.html": page.encode()})
-    notebook = new_notebook(cells=[new_markdown_cell(body, id="feedback")])
-    notebook.metadata.kernelspec = KERNEL  # or JupyterLab asks for one
-    return f"{stem}.ipynb", json.dumps(notebook, ensure_ascii=False).encode()
+    if file.string.lower().endswith(".zip"):
+        return {f"{stem}.zip": zipped({f"{name}.html": page})}
+    cell = {"cell_type": "markdown", "id": "feedback", "metadata": {}, "source": markdown}
+    notebook = {"nbformat": 4, "nbformat_minor": 5, "metadata": {"kernelspec": KERNEL}}
+    return {f"{stem}.ipynb": json.dumps(notebook | {"cells": [cell]}, ensure_ascii=False).encode()}
 
 
-def for_moodle(card: ReportCard, name: str, page: str) -> tuple[str, bytes] | None:
-    found = [from_moodle(submission.file) for submission in card.record.submissions]
-    numbers = [card.student.moodle_id, *(file["number"] for file in found if file)]
+def for_moodle(student: Student, record: StudentRecord, name: str, page: bytes) -> dict[str, bytes]:
+    found = [from_moodle(submission.file) for submission in record.submissions]
+    numbers = [student.moodle_id, *(file["number"] for file in found if file)]
     if not numbers[-1]:
-        return None
+        return {}
     # Moodle counts the underscores, and all its versions take a name with no folder.
-    who = bare(card.student.name)[:40] or "student"
-    return f"{who}_{numbers[-1]}_assignsubmission_file_{name}-feedback.html", page.encode()
+    who = bare(student.name)[:40] or "student"
+    return {f"{who}_{numbers[-1]}_assignsubmission_file_{name}-feedback.html": page}
 
 
 def zipped(files: dict[str, bytes]) -> bytes:

@@ -4,19 +4,18 @@ import re
 from copy import deepcopy
 from string import ascii_lowercase
 
-from nbformat import NotebookNode
-
 from ..assignment.data_file import digest
 from ..assignment.variants import Variants
-from ..errors import LecturekitError, check_choice
-from .records import Variation
-from .source import Question, questions, tagged
+from ..errors import LecturekitError, check_choice, listing
+from .records import Json, Variation
+from .source import Question, is_code, questions, tags
 
 OPTION = re.compile(r"(?m)^- \*\*([a-f])\.\*\* (.*)$")
 PLACE = re.compile(r"\{\{ *([A-Za-z_]\w*(?:\.\w+)?) *\}\}")
+TEX = re.compile(r"(?s)\$+[^$]*\$+|\\begin\{.*?\\end\{")
 
 
-def choose(source: NotebookNode, ask: Variants, seed: str, earlier: Variation | None) -> Variation:
+def choose(source: Json, ask: Variants, seed: str, earlier: Variation | None) -> Variation:
     """By the seed, and never as in the source. What has been handed out stays as it was."""
     chosen, orders = {}, {}
     for name, listed in ask._options.items():
@@ -33,12 +32,18 @@ def choose(source: NotebookNode, ask: Variants, seed: str, earlier: Variation | 
             had = earlier.orders.get(question.name, "")
             order = "".join(dict.fromkeys(letter for letter in had + letters if letter in letters))
         orders[question.name] = order
+    if earlier and (gone := {*earlier.chosen, *earlier.orders} - {*chosen, *orders}):
+        raise LecturekitError(
+            f"The hand-out that is out varies {listing(sorted(gone))}, and this source doesn't, so "
+            "its questions would change. Put that name back in lk.vary, or that question's tag "
+            "`shuffle`. To set other questions, give the notebook a new name."
+        )
     return Variation(chosen, orders)
 
 
 def option_letters(question: Question) -> str:
-    cells = [cell for cell in question.cells if tagged(cell, "shuffle")]
-    letters = "".join(letter for cell in cells for letter, _ in OPTION.findall(cell.source))
+    cells = [cell for cell in question.cells if "shuffle" in tags(cell)]
+    letters = "".join(letter for cell in cells for letter, _ in OPTION.findall(cell["source"]))
     if cells and not (len(cells) == 1 and len(letters) > 1 and ascii_lowercase.startswith(letters)):
         raise LecturekitError(
             f"To be shuffled, the options of {question.name} must be in one cell, a line each: "
@@ -47,7 +52,7 @@ def option_letters(question: Question) -> str:
     return letters
 
 
-def worded(source: NotebookNode, ask: Variants, variation: Variation) -> NotebookNode:
+def worded(source: Json, ask: Variants, variation: Variation) -> Json:
     """The source with its options in order, and each {{place}} in its text filled in."""
     source = deepcopy(source)
     places = {name: str(option) for name, option in variation.chosen.items()}
@@ -56,16 +61,14 @@ def worded(source: NotebookNode, ask: Variants, variation: Variation) -> Noteboo
             places[f"{name}.words"] = listed[variation.chosen[name]]
     for name, order in variation.orders.items():
         places |= {f"{name}.{letter}": in_handout(letter, order) for letter in order}
-        (cell,) = (cell for cell in questions(source)[name].cells if tagged(cell, "shuffle"))
-        cell.source = shuffled(cell.source, order)
+        (cell,) = (cell for cell in questions(source)[name].cells if "shuffle" in tags(cell))
+        cell["source"] = shuffled(cell["source"], order)
 
-    def fill(place: re.Match[str]) -> str:
-        check_choice("place in the text", place[1], places)
-        return places[place[1]]
-
-    for cell in source.cells:
-        if cell.cell_type == "markdown" and places:  # otherwise {{x}} can only be TeX
-            cell.source = PLACE.sub(fill, cell.source)
+    for cell in source["cells"]:
+        if places and not is_code(cell):
+            for name in PLACE.findall(TEX.sub("", cell["source"])):  # TeX has {{x}} of its own
+                check_choice("place in the text", name, places)
+            cell["source"] = PLACE.sub(lambda found: places.get(found[1], found[0]), cell["source"])
     return source
 
 

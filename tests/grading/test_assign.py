@@ -4,11 +4,12 @@ import sys
 
 import nbformat
 import pytest
+from nbformat.v4 import new_markdown_cell
 
 import lecturekit as lk
 from lecturekit.grading.course import Course
-from tests.support import fairness
-from tests.support.classroom import NAMES, Class, Short, at, cell, plain_roster
+from tests.support import fairness, guide
+from tests.support.classroom import NAMES, SOURCES, Class, Short, at, cell, plain_roster
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_sandbox")]
 
@@ -165,7 +166,18 @@ def test_a_late_student_or_a_new_generator_changes_nobodys_data(small_class, cap
         ("q5_prompt", {"source": "{{cote}}"}, "Did you mean 'coat'"),
         ("q8_answer", {"source": "1 / 0"}, "ZeroDivisionError"),
         ("q8_key", {"source": 'lk.exercise("q8", model)'}, "can't be stored"),
-        ("q1_prompt", {"source": "### BEGIN SOLUTION\n1\n### END SOLUTION"}, "non-solution cell"),
+        ("q1_prompt", {"source": "### BEGIN SOLUTION\n1\n### END SOLUTION"}, "'BEGIN SOLUTION'"),
+        (
+            "q1_answer",
+            {"source": "### BEGIN SOLUTION\ndef sd_after(): 1\n### END SOLUTION\n# END SOLUTION"},
+            "its END",
+        ),
+        pytest.param(
+            "q4_answer",
+            {"metadata": {}, "source": "scale = 'a'"},
+            "works out scale",
+            id="a solution in an unmarked cell",
+        ),
     ],
 )
 def test_a_faulty_source_is_refused(small_class, capsys, cell_id, change, phrase):
@@ -232,6 +244,67 @@ def test_a_truth_that_is_corrected_reaches_the_keys(small_class):
     small_class.assign("id,name\nAB 007,Z\n")
     after = hand(small_class, "AB 007")
     assert after.csv == before.csv and after.keys["q7"].right != before.keys["q7"].right
+
+
+@pytest.mark.parametrize(
+    "cell_id, old, new", [("generator", "coat=", "layer="), ("q4_prompt", "shuffle", "plain")]
+)
+def test_what_varies_in_a_handout_that_is_out_cannot_be_renamed(
+    small_class, capsys, cell_id, old, new
+):
+    before = (small_class.release / "transformations.ipynb").read_bytes()
+    edited = small_class.edit(cell_id)
+    edited.source = edited.source.replace(old, new)
+    edited.metadata.tags = [tag.replace(old, new) for tag in edited.metadata.tags]
+    assert small_class.try_to_assign("id,name\nAB 007,Z\n") == 1
+    assert "its questions would change" in capsys.readouterr().err
+    assert (small_class.release / "transformations.ipynb").read_bytes() == before
+
+
+def test_questions_cannot_be_removed_once_work_is_graded(tmp_path, capsys):
+    group = Short(tmp_path)
+    group.hand_in(group.worked("s0"), "s0.ipynb")
+    group.grade()
+    group.source.cells.pop()
+    assert group.try_to_assign(plain_roster(2)) == 1
+    assert "can't be added, removed or renamed" in capsys.readouterr().err
+
+
+def test_tex_keeps_its_double_braces_beside_a_place(small_class):
+    small_class.edit("q5_prompt").source += r" Call it $\hat{{y}}_{{{coat}}}$."
+    small_class.assign("id,name\nAB 007,Z\n")
+    coat = small_class.assignment.stored.variation.chosen["coat"]
+    assert cell(small_class.handout, "q5_prompt").source.endswith(rf"$\hat{{{{y}}}}_{{{coat}}}$.")
+
+
+def test_a_guide_in_an_unmarked_cell_is_shown_before_it_goes_out(small_class, capsys):
+    small_class.source.cells.append(new_markdown_cell("For markers: the logarithm is right."))
+    small_class.assign("id,name\nAB 007,Z\n")
+    said = capsys.readouterr().out
+    assert "For markers: the logarithm" in said and "A full answer" not in said
+
+
+def test_plain_tags_make_the_same_assignment_as_nbgraders_metadata(tmp_path):
+    usual = Short(tmp_path)
+    source = guide.source()
+    for one in source.cells:
+        role = one.metadata.pop("nbgrader", {})
+        if role:
+            one.metadata.tags = [f"points={role['points']}" if role["grade"] else "solution"]
+    (tmp_path / "tags").mkdir()
+    tagged = Class(tmp_path / "tags", "short", plain_roster(2), source=source)
+    assert tagged.handout.cells == usual.handout.cells
+
+
+def test_the_feedback_on_every_question_leads_to_a_section_of_a_lesson(group):
+    advice = group.assignment.stored.advice
+    assert advice.keys() == group.assignment.questions.keys()
+    for text in advice.values():
+        links = re.findall(r"\]\((\w+\.ipynb)#(\S+?)\)", text)
+        assert links and text not in nbformat.writes(group.handout)
+        for file, anchor in links:
+            lesson = "\n".join(c.source for c in nbformat.read(SOURCES.parent / file, 4).cells)
+            assert anchor in [h.replace(" ", "-") for h in re.findall(r"(?m)^## (.*)", lesson)]
 
 
 def test_a_question_may_come_before_the_data(tmp_path):

@@ -1,6 +1,7 @@
 """A course over time: later downloads, hand marks, corrections and accidents."""
 
 import errno
+import getpass
 import os
 import shutil
 import subprocess
@@ -10,11 +11,9 @@ from pathlib import Path
 import nbformat
 import pytest
 from nbformat.v4 import new_markdown_cell
-from sqlalchemy import Engine, event
 
-from lecturekit.grading import grade, sandbox
+from lecturekit.grading import marking, sandbox
 from lecturekit.grading.course import Course
-from lecturekit.grading.reports import write_reports
 from tests.support.classroom import Short, at, plain_roster
 
 MOODLE = "Student 0_5_assignsubmission_file/short.ipynb"
@@ -65,8 +64,6 @@ def test_a_hand_mark_goes_with_the_answer_that_it_was_given_for(group, capsys):
     group.edit("q4_prompt").source += " Be brief."
     group.edit("q2").metadata.nbgrader.points = 5
     group.assign(plain_roster(2))
-    write_reports(group.assignment)
-    assert [row["status"] for row in group.table("report")] == ["not graded yet"] * 2
     assert totals(group, download=None) == ["14", "10.5"]
 
     group.edit("q5").metadata.nbgrader.points = 2
@@ -97,7 +94,12 @@ def test_an_early_download_graded_again_changes_nothing(group, as_folder):
 
 
 @pytest.mark.parametrize(
-    "old, new", [(MOODLE, MOODLE), ("student0_5_80_a.ipynb", "student0_5_91_b.ipynb")]
+    "old, new",
+    [
+        (MOODLE, MOODLE),
+        ("student0_5_80_a.ipynb", "student0_5_91_b.ipynb"),
+        ("s0.ipynb", "s0.ipynb"),
+    ],
 )
 def test_downloads_may_be_graded_in_the_wrong_order(group, old, new, capsys):
     group.download("early.zip", {old: group.worked("s0", False)}, day=1)
@@ -115,31 +117,25 @@ def test_unpacked_downloads_go_by_the_receipts_times(group):
         assert group.grade(download="unpacked")["s0"]["so far"] == "8"
 
 
-def test_totals_follow_the_kept_work_whatever_happens_to_the_gradebook(group, capsys):
-    book, backup = group.course / "gradebook.db", group.home / "backup.db"
-    group.grade()
-    group.mark_by_hand("s0", "q5", 1)
-    shutil.copy(book, backup)
+def test_all_else_is_made_again_from_the_kept_work_and_the_hand_marks(group):
     group.grade()
     group.mark_by_hand("s0", "q5", 4)
     group.mark_by_hand("s1", "q5", 2)
-    group.hand_in(group.worked("s1", q4_answer="at_one = -1.25"), "s1.ipynb")
-    assert totals(group) == ["12", "8"]
-
-    shutil.copy(backup, book)
-    assert totals(group, download=None) == ["12", "8"]
-    shutil.copy(backup, book)
-    group.mark_by_hand("s0", "q1", 1)  # typed in the old copy, before it is brought up to date
-    assert totals(group, download=None) == ["11", "8"]
-
-    book.write_bytes(b"damaged" * 1000)
-    assert group.run("grade", group.name) == 1
-    assert "Move it away and run this again" in capsys.readouterr().err
-    book.unlink()
-    for folder in ["autograded", "feedback", "reports", "lecturekit/short/computed"]:
+    before = totals(group), everything(group)
+    for folder in ["feedback", "reports", "lecturekit/short/computed"]:
         shutil.rmtree(group.course / folder)
-    assert totals(group, download=None) == ["11", "8"]
-    assert group.assignment.marker_notebook("s1").exists()
+    assert (totals(group, download=None), everything(group)) == before
+
+
+def test_mark_brings_everything_up_to_date_with_a_corrected_key(group, monkeypatch):
+    group.grade()
+    group.mark_by_hand("s0", "q5", 4)
+    solution = group.edit("q4_answer")
+    solution.source = solution.source.replace('coef["Intercept"] + ', "7 + ")
+    group.assign(plain_roster(2))
+    monkeypatch.setattr("lecturekit.grading.server.serve", lambda course: None)
+    assert group.run("mark") == 0
+    assert group.table("canvas")[1]["short"] == "10" and "10 out of 12" in group.feedback("s0")
 
 
 @pytest.mark.parametrize("has_outputs", [True, False])
@@ -151,25 +147,12 @@ def test_work_from_another_handout_is_recognized(group, tmp_path, has_outputs):
     assert (row["status"], row["so far"]) == ("pending", "0") and "another hand-out" in row["notes"]
 
 
-def test_a_backup_taken_while_marking_does_not_bring_back_a_draft(group):
-    group.grade()
-    group.mark_by_hand("s0", "q5", 2, "A draft.")
-    shutil.copy(group.course / "gradebook.db", backup := group.home / "backup.db")
-    group.mark_by_hand("s0", "q5", 4, "Final.")
-    group.grade()
-    shutil.copy(backup, group.course / "gradebook.db")
-    row = group.grade()["s0"]
-    assert row["total"] == "12" and "had 'A draft.' for q5" in row["notes"]
-    assert "Final." in group.feedback("s0")
-
-
 def test_a_new_pasted_picture_is_new_work(group):
     work = group.worked("s0", q5="![image.png](attachment:image.png)")
     for picture in ["AAAA", "BBBB"]:
         work.cells[at(work, "q5")].attachments = {"image.png": {"image/png": picture}}
         group.hand_in(work, "s0.ipynb")
         assert group.grade()["s0"]["status"] == "pending"
-        assert f"base64,{picture}" in group.assignment.marker_notebook("s0").read_text("utf-8")
         group.mark_by_hand("s0", "q5", 1)
 
 
@@ -181,7 +164,7 @@ def test_a_hand_mark_does_not_outlast_the_answer_that_the_same_code_gave(group):
     row = group.grade()["s0"]
     assert (row["so far"], row["notes"]) == (
         "8",
-        "q4 changed after it was marked: it had 1 points.",
+        "q4: It changed after it was marked: it had 1 points.",
     )
 
 
@@ -190,6 +173,7 @@ def test_an_old_download_does_not_displace_work_that_was_added_by_hand(group):
         group.download(
             f"{number}.zip", {f"student0_5_{number}_a.ipynb": group.worked("s0", q5=text)}
         )
+    group.hand_in(group.worked("s0"), "s0.ipynb")
     for download in ["200.zip", "in", "100.zip"]:
         row = group.grade(download=download)["s0"]
     assert row["file"] == "s0.ipynb" and "is an earlier version" in row["notes"]
@@ -206,7 +190,7 @@ def test_a_corrected_key_under_a_hand_mark_is_reported(group):
     group.assign(plain_roster(2))
     rows = group.grade()
     assert rows["s0"]["notes"] == "q4: Its hand mark of 0.5 stands, but the key now gives 2."
-    assert "That is the slope." in group.feedback("s0")
+    assert "The mark is your marker" in group.feedback("s0")
     assert rows["s1"]["notes"].startswith("q4 was right when it was last graded")
     group.mark_by_hand("s0", "q4", None)
     assert (group.grade()["s0"]["so far"], group.table("report")[0]["notes"]) == ("8", "")
@@ -253,16 +237,17 @@ def test_runaway_output_is_not_kept(group, monkeypatch, bubblewrap):
     group.hand_in(group.notebook("s0", q4_answer=flood), "s0.ipynb")
     row = group.grade()["s0"]
     assert row["so far"] == "6" and "MemoryError" in row["notes"]
-    assert group.assignment.marker_notebook("s0").stat().st_size < 200_000
+    assert sum(path.stat().st_size for path in group.course.rglob("s0*")) < 200_000
 
 
 def test_an_interrupted_run_carries_on(group, capsys, monkeypatch):
-    def enter_then_stop(*arguments, enter=grade.enter):
-        enter(*arguments)
-        raise KeyboardInterrupt
+    def stop_at_the_second(assignment, student, read=marking.read):
+        if student.id == "s1":
+            raise KeyboardInterrupt
+        return read(assignment, student)
 
     with monkeypatch.context() as patched:
-        patched.setattr(grade, "enter", enter_then_stop)
+        patched.setattr(marking, "read", stop_at_the_second)
         assert group.run("grade", group.name, group.home / "in") == 130
     capsys.readouterr()
     assert [row["so far"] for row in group.grade().values()] == ["8", "8"]
@@ -320,7 +305,7 @@ def test_a_full_disk_or_a_report_open_in_excel_is_explained_and_changes_nothing(
 
     def failing(path, other):
         # A full disk stops any draft of the file, and Excel holds only the file itself.
-        is_stopped = "moodle" in path.name if number == errno.ENOSPC else path.name == "moodle.csv"
+        is_stopped = "moodle" in path.name if number == errno.ENOSPC else other.name == "moodle.csv"
         if is_stopped:
             raise OSError(number, os.strerror(number), str(path))
         return usual(path, other)
@@ -332,23 +317,6 @@ def test_a_full_disk_or_a_report_open_in_excel_is_explained_and_changes_nothing(
     assert totals(group)[0] == "12"
 
 
-def test_a_disk_that_fills_under_the_gradebook_is_explained(tmp_path, capsys):
-    group = Short(tmp_path, plain_roster(12))
-    for i in range(12):
-        group.hand_in(group.notebook(f"s{i}", False), f"s{i}.ipynb")
-
-    def no_room(connection, _):
-        connection.execute("PRAGMA max_page_count = 1")  # which keeps the file at its size
-
-    event.listen(Engine, "connect", no_room)
-    try:
-        assert group.run("grade", group.name, group.home / "in") == 1
-    finally:
-        event.remove(Engine, "connect", no_room)
-    assert "disk is full" in one_line(capsys)
-    assert {row["so far"] for row in group.grade().values()} == {"0"}
-
-
 def test_the_courses_path_may_have_odd_signs(tmp_path):
     (home := tmp_path / ("a%20b [é]" if os.name == "nt" else "a%20b?c=d [é]")).mkdir()
     group = Short(home)
@@ -356,7 +324,7 @@ def test_the_courses_path_may_have_odd_signs(tmp_path):
     group.grade()
     group.mark_by_hand("s0", "q5", 4)
     assert totals(group)[0] == "12"
-    assert list(tmp_path.iterdir()) == [home] and (group.course / "gradebook.db").stat().st_size
+    assert list(tmp_path.iterdir()) == [home]
 
 
 def test_a_broken_zip_is_explained(group, capsys):
@@ -380,7 +348,10 @@ def hub(tmp_path):
 
 def nbgrader(group, *words):
     command = [sys.executable, "-m", "nbgrader", *words]
-    return subprocess.run(command, cwd=group.course, capture_output=True, text=True)
+    path = {"PATH": str(Path(sys.executable).parent)}  # where it finds `alembic`
+    return subprocess.run(
+        command, cwd=group.course, env=os.environ | path, capture_output=True, text=True
+    )
 
 
 @pytest.mark.skipif(os.name == "nt", reason="nbgrader's exchange doesn't run on Windows")
@@ -392,7 +363,7 @@ def test_feedback_is_released_in_a_hub_course_with_work_added_by_hand(hub):
     hub.hand_in(hub.worked("s1"), "s1.ipynb")
     hub.grade(download="course/submitted")
     assert [(row["so far"], row["notes"]) for row in hub.grade().values()] == [("8", "")] * 2
-    assert [path.name for path in hub.course.glob("*.db")] == ["mine.db"]
+    assert not list(hub.course.glob("*.db"))
     released = nbgrader(hub, "release_feedback", "short")
     assert released.returncode == 0, released.stderr
     pages = list((hub.home / "exchange" / "stats" / "feedback").glob("*.html"))
@@ -406,7 +377,18 @@ def test_nbgraders_autograde_runs_nothing_and_gives_no_marks(hub):
     hub.hand_in(work, "../course/submitted/s0/short/short.ipynb")
     hub.grade(download="course/submitted")
     hub.mark_by_hand("s0", "q5", 1)
-    assert "use-lecturekit-grade" in nbgrader(hub, "autograde", "short", "--force").stderr
+    assert nbgrader(hub, "autograde", "short", "--force").returncode == 1
     assert not canary.exists() and hub.grade(download=None)["s0"]["total"] == "1"
-    shown = nbformat.read(hub.assignment.marker_notebook("s0"), 4)  # what Open live notebook opens
-    assert {cell.cell_type for cell in shown.cells} == {"markdown"}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="nbgrader's exchange doesn't run on Windows")
+def test_nbgrader_releases_and_collects_an_assignment(hub, monkeypatch):
+    user = getpass.getuser()
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(hub.home / "data"))
+    hub.assign(f"id,name\n{user},A Student\n")
+    assert nbgrader(hub, "release_assignment", "short").returncode == 0
+    assert nbgrader(hub, "fetch_assignment", "short").returncode == 0
+    nbformat.write(hub.worked(user), hub.course / "short" / "short.ipynb")
+    assert nbgrader(hub, "submit", "short").returncode == 0
+    assert nbgrader(hub, "collect", "short").returncode == 0
+    assert hub.grade(download="course/submitted")[user]["so far"] == "8"

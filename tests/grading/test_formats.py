@@ -2,7 +2,9 @@
 
 import json
 import shutil
+import sqlite3
 import subprocess
+from contextlib import closing
 from pathlib import Path
 
 import nbformat
@@ -110,7 +112,7 @@ def test_format_2_opens_whole(tmp_path):
         assert lines(second) == expected and "Clear." in second.feedback("s0")
         assert len(second.assignment.record("s0").submissions) == 2
         shutil.rmtree(second.course / "lecturekit" / "weights" / "computed")
-        (second.course / "gradebook.db").unlink()
+        (second.course / "gradebook.db").unlink(missing_ok=True)
     assert len(lk.my_data(second.release / "weights.data", "s1", "Student")) == 160
 
 
@@ -119,7 +121,68 @@ def test_marks_that_format_2_stored_are_not_made_again(tmp_path, capsys):
     assert "New or changed: 0." in capsys.readouterr().out
 
 
+def type_in_the_formgrader(group, student, cell_name, **boxes):
+    with closing(sqlite3.connect(group.course / "gradebook.db")) as db, db:
+        for column, value in boxes.items():
+            table = "comment" if column == "manual_comment" else "grade"
+            change = f"""UPDATE {table} SET {column} = ?
+                WHERE cell_id IN (SELECT id FROM base_cell WHERE name = ?) AND notebook_id IN (
+                    SELECT notebook.id FROM submitted_notebook AS notebook
+                    JOIN submitted_assignment AS handed ON handed.id = notebook.assignment_id
+                    WHERE handed.student_id = ?)"""
+            assert db.execute(change, [value, cell_name, student]).rowcount == 1
+
+
+@pytest.mark.parametrize("version, name", [(1, "transformations"), (2, "weights")])
+def test_marks_that_are_only_in_the_gradebook_are_kept(tmp_path, version, name):
+    group = Stored(tmp_path, version, name)
+    type_in_the_formgrader(group, "s0", "q9", manual_score=2.5, manual_comment="Typed *late*.")
+    type_in_the_formgrader(group, "s0", "q9", extra_credit=0.5)
+    type_in_the_formgrader(group, "s0", "q1", manual_score=1)
+    type_in_the_formgrader(group, "s0", "q1_answer", manual_comment="By luck?")
+    for _ in range(2):  # the second time, with the key corrected and the gradebook gone
+        group.grade(download=None)
+        marks = group.marks("s0")
+        assert (marks["q9"].score, marks["q1"].score) == (3, 1)
+        assert "Typed <em>late</em>." in group.feedback("s0") and "By luck?" in group.feedback("s0")
+        (group.course / "gradebook.db").unlink(missing_ok=True)
+        group.assign(plain_roster(2))
+
+
+def test_an_old_copy_of_the_gradebook_does_not_bring_back_a_draft(tmp_path):
+    group = Stored(tmp_path, 2, "weights")
+    type_in_the_formgrader(group, "s0", "q9", manual_comment="A draft.")
+    with closing(sqlite3.connect(group.course / "gradebook.db")) as db, db:
+        db.execute("UPDATE lecturekit_shown SET content = json_set(content, '$.known', 0)")
+    assert "had 'A draft.' for q9" in group.grade()["s0"]["notes"]
+    assert "Clear." in group.feedback("s0")
+
+
+def test_a_damaged_gradebook_is_not_passed_over(first, capsys):
+    (first.course / "gradebook.db").write_bytes(b"damaged" * 1000)
+    assert first.run("grade", first.name) == 1
+    assert "may hold marks that are nowhere else" in capsys.readouterr().err
+
+
+def test_a_format_2_handout_keeps_its_questions_and_data(tmp_path):
+    group = Stored(tmp_path, 2, "weights")
+    old, data = group.handout, lk.my_data(group.release / "weights.data", "s1")
+    group.assign(plain_roster(3))
+    assert [c.source for c in group.handout.cells] == [c.source for c in old.cells]
+    assert lk.my_data(group.release / "weights.data", "s1").equals(data)
+    assert [row["so far"] for row in group.grade().values()] == ["20.5", "19", ""]
+
+
+def test_format_3_opens_whole(tmp_path):
+    third = Stored(tmp_path, 3, "insulation")
+    for _ in range(2):  # the second time, from the kept work alone
+        assert [row["total"] for row in third.grade().values()] == ["25.5", "23"]
+        assert [row["insulation"] for row in third.table("canvas")] == ["54", "51", "46"]
+        assert "Too long." in third.feedback("s0") and "kept the clump" in third.feedback("s1")
+        shutil.rmtree(third.course / "lecturekit" / "insulation" / "computed")
+
+
 def test_a_later_format_is_refused(first, capsys):
     record = first.course / "lecturekit" / "roster.json"
-    record.write_bytes(record.read_bytes().replace(b'"format": 1', b'"format": 3'))
+    record.write_bytes(record.read_bytes().replace(b'"format": 1', b'"format": 4'))
     assert first.run("grade", first.name) == 1 and "newer lecturekit" in capsys.readouterr().err

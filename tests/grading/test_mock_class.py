@@ -37,9 +37,9 @@ EXPECTED = {
     "blank": [(0, 0), (0, 0)],
     "unrun": [(0, 8), (19, 0)],
     "cleared": [(0, 8), (19, 0)],  # library, widget and moved at once, with no outputs
-    "edited": [(17, 1), (17, 0)],
-    "upstream": [(15, 2), (19, 0)],
-    "appended": [(17, 1), (17, 0)],
+    "edited": [(19, 0), (19, 0)],  # changed an answer's code after its receipt
+    "upstream": [(19, 0), (19, 0)],
+    "appended": [(19, 0), (19, 0)],
     "below": [(16, 1), (19, 0)],
     "raiser": [(16, 0), (16, 0)],
     "syntax": [(16, 1), (16, 0)],  # has a syntax error
@@ -53,6 +53,7 @@ EXPECTED = {
     "mangler": [(9, 4), (19, 0)],
     "=hacker": [(0, 1), (0, 0)],
 }
+NOTED = ["raiser", "edited", "upstream", "blank", "forger"]
 REFUSED = ["two", "pdf", "wrong", "absent"]
 IDS = {who: f"s{i}" for i, who in enumerate([*EXPECTED, *REFUSED])}
 
@@ -129,9 +130,9 @@ def as_saved(group, books):
     cell(books["edited"], "q4_answer").source += "\ntomorrow = [1.234, 5.678]"
     cell(books["upstream"], "q2_answer").source += "\nfit.tidy()"
     books["appended"].cells.insert(at(books["appended"], "q4"), new_code_cell("tomorrow = [1, 2]"))
-    cell(books["loop"], "q7_answer").source = "while True: pass"
-    cell(books["killer"], "q7_answer").source = "import os; os._exit(1)"
-    for who, name in [("needy", "q7"), ("=hacker", "q1")]:
+    cell(books["loop"], "q7_answer").source = "while True: whiten = 1"
+    cell(books["killer"], "q7_answer").source = "import os; os._exit(1); whiten"
+    for who, name in [("needy", "q7"), ("loop", "q7"), ("killer", "q7"), ("=hacker", "q1")]:
         cell(books[who], name).outputs = []
 
     books["borrower"], books["disguised"] = deepcopy(books["perfect"]), deepcopy(books["perfect"])
@@ -250,7 +251,7 @@ def outcome(row, page):
 def test_the_marks_with_no_sandbox(group, who):
     row = group.first[IDS[who]]
     assert outcome(row, group.first_pages[who]) == EXPECTED[who][0], row["notes"]
-    assert bool(row["notes"]) == (EXPECTED[who][0][1] > 0 or who == "raiser")
+    assert bool(row["notes"]) == (EXPECTED[who][0][1] > 0 or who in NOTED)
 
 
 @pytest.mark.parametrize("who", EXPECTED)
@@ -263,7 +264,7 @@ def test_the_marks_with_a_sandbox(group, again, who):
     "who, phrase",
     [
         ("unrun", "q1, q2, q3, q4, q5, q6, q7, q8: It has no receipt. There was no sandbox"),
-        ("edited", "q4: Its receipt is older than its code."),
+        ("edited", "q4: Its code has changed since its receipt was made."),
         ("raiser", "q7: Points were lost to an error. Your function raised IndexError"),
         ("borrower", "the ID or receipts of s0"),
         ("disguised", "the ID or receipts of s0"),
@@ -281,12 +282,12 @@ def test_the_report_says_why(group, who, phrase):
 @pytest.mark.parametrize(
     "who, phrase",
     [
-        ("syntax", "q7: Points were lost to an error. A cell failed: SyntaxError"),
+        ("syntax", "Points were lost to an error. No answer was reported. A cell failed: SyntaxE"),
         ("loop", "stopped after 8 seconds"),
         ("killer", "crashed Python"),
         ("needy", "No module named 'students_library'"),
         ("cleared", "No module named 'students_library'"),
-        ("mangler", "Its receipt is damaged. The notebook was run again."),
+        ("mangler", "q1, q3, q4: Its receipt is damaged."),
     ],
 )
 def test_what_failed_in_the_second_run_is_in_the_report(again, who, phrase):
@@ -323,7 +324,6 @@ def test_the_feedback_says_what_happened(group, who, phrase):
 
 def test_students_text_stays_text(group, again):
     assert SCRIPT not in group.feedback(IDS["=hacker"])
-    assert SCRIPT not in group.assignment.marker_notebook(IDS["=hacker"]).read_text("utf-8")
     assert again[IDS["=hacker"]]["name"] == "'=hacker, A"
 
 

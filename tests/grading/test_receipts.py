@@ -3,12 +3,13 @@
 import json
 from dataclasses import replace
 
+import nbformat
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from nbformat.v4 import new_code_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell
 
 import lecturekit as lk
 from lecturekit.assignment.receipt import RECEIPT, flat, read_receipt
@@ -124,16 +125,15 @@ def test_an_earlier_answer_that_no_key_can_follow_is_reported(tmp_path):
     assert "q8: Points were lost to an error. No key could" in group.grade()["s0"]["notes"]
 
 
-def test_the_last_cell_says_what_will_be_marked_and_nothing_false(tmp_path):
+def test_the_last_cell_says_what_will_be_marked_and_nothing_false(tmp_path, monkeypatch):
     group = Short(tmp_path)
+    monkeypatch.setenv("JPY_SESSION_NAME", "not saved yet.ipynb")
     said = shown(group.worked("s0", q4_answer="at_one = 5"), "ready").splitlines()
     assert said[2:5] == [
         "  q2: your function",
         f"  q3: {group.assignment.data_and_keys('s0').keys['q3'].right[0]}%",
         "  q4: 5  Is 5 right to 3 significant digits? If you rounded further, give more digits.",
     ]
-    # The saved file beside it has nothing written in it, and is not the one in use.
-    assert said[5] == "  q5: what you have written there, which only your marker reads"
     assert said[6] == "Look again at q4."
     assert shown(group.worked("s0", False), "ready").count("Not answered.") == 4
     assert "Every computed answer is there" in shown(group.worked("s0"), "ready")
@@ -148,9 +148,83 @@ def test_the_last_cell_and_the_grader_agree_on_what_is_stale(tmp_path):
     )
     order = [*code[:4], first_try, *code[5:-1], cell(work, "q1_answer"), cell(work, "q1"), code[-1]]
     said = shown(group.ran(work, order), "ready")
-    assert "q4: Its receipt is older than its code" in said and "Look again at q4." in said
+    assert "q4: 3  That is from its receipt, and its code has changed" in said
+    assert "Look again at q4" in said
     group.hand_in(work, "s0.ipynb")
-    assert group.grade()["s0"]["notes"].startswith("q4: Its receipt is older than its code.")
+    row = group.grade()["s0"]
+    assert row["so far"] == "6" and row["notes"].startswith("q4: Its code has changed since")
+
+
+def test_an_answer_that_is_set_again_in_a_new_cell_is_pointed_out(tmp_path):
+    group = Short(tmp_path)
+    work = group.notebook("s0")
+    work.cells.insert(at(work, "q4") + 1, new_code_cell("at_one = 1.234"))
+    group.hand_in(group.ran(work), "s0.ipynb")
+    line = shown(work, "ready").splitlines()[4]
+    assert "its code has changed since" in line and "1.234" not in line
+    assert group.grade()["s0"]["so far"] == "8"
+
+
+@pytest.mark.parametrize("is_listed, points", [(False, "8"), (True, "6")])
+def test_a_trial_below_the_last_cell_counts_only_if_that_lists_it(tmp_path, is_listed, points):
+    group = Short(tmp_path)
+    work = group.notebook("s0")
+    work.cells.append(new_code_cell('lk.report("q4", 1.234)'))
+    code = [one for one in work.cells if one.cell_type == "code"]
+    group.hand_in(group.ran(work, code + [cell(work, "ready")] * is_listed), "s0.ipynb")
+    assert ("q4: 1.234" in shown(work, "ready")) == is_listed
+    row = group.grade()["s0"]
+    assert (row["so far"], row["notes"]) == (points, "")
+
+
+def test_the_report_says_if_the_last_cell_lists_another_answer(tmp_path):
+    group = Short(tmp_path)
+    work = group.worked("s0")
+    cell(work, "ready").outputs = cell(
+        group.worked("s0", q4_answer="at_one = 1.5"), "ready"
+    ).outputs
+    group.hand_in(work, "s0.ipynb")
+    row = group.grade()["s0"]
+    assert row["so far"] == "8" and row["notes"].startswith("q4: The last cell lists another")
+
+
+@pytest.mark.parametrize(
+    "old, new",
+    [
+        ("100 *", "100.0 *"),
+        ("data.y > 0)", "data.y > 0,)"),
+        ("share =", "data = data[:9]\nshare ="),
+    ],
+)
+def test_a_receipt_stands_whatever_is_done_to_the_code_afterwards(tmp_path, old, new):
+    group = Short(tmp_path)
+    work = group.worked("s0")
+    cell(work, "q3_answer").source = cell(work, "q3_answer").source.replace(old, new)
+    group.hand_in(work, "s0.ipynb")
+    row = group.grade("--no-sandbox")["s0"]
+    assert row["so far"] == "8" and row["notes"].startswith("q3: Its code has changed")
+
+
+def test_an_empty_written_answer_is_pointed_out_and_a_note_is_not_taken_for_it(
+    tmp_path, monkeypatch
+):
+    group = Short(tmp_path)
+    monkeypatch.setenv("JPY_SESSION_NAME", "folder/mine.ipynb")
+    for text, is_warned in [("My report.", False), (cell(group.handout, "q5").source, True)]:
+        work = group.notebook("s0", q5=text)
+        work.cells.append(new_markdown_cell("Remember to write this up."))
+        nbformat.write(work, group.release / "mine.ipynb")
+        assert ("q5: Its cell was empty" in shown(group.ran(work), "ready")) == is_warned
+    group.hand_in(work, "s0.ipynb")
+    assert group.grade()["s0"]["notes"] == "q5: Its written answer is empty."
+    assert "Remember" not in group.feedback("s0")
+
+
+@pytest.mark.slow
+def test_the_ends_of_an_interval_may_come_in_either_order(tmp_path):
+    group = Class(tmp_path, "insulation", plain_roster(1))
+    group.hand_in(group.worked("s0", q5_answer="interval = test.interval[::-1]"), "s0.ipynb")
+    assert group.grade()["s0"]["so far"] == "19"
 
 
 def test_of_two_receipts_the_later_counts(tmp_path):
@@ -195,7 +269,7 @@ def test_run_all_never_leaves_a_stale_receipt(tmp_path, code, more):
     assert group.grade()["s0"]["so far"] == "8"
     cell(work, "q1_answer").source += " * 2"
     group.hand_in(work, "s0.ipynb")
-    assert "q1, q4: Its receipt is older" in group.grade()["s0"]["notes"]
+    assert "q1, q4: Its code has changed" in group.grade()["s0"]["notes"]
 
 
 def test_an_edit_to_a_cell_that_changes_the_answer_in_place_is_seen(tmp_path):
@@ -205,7 +279,7 @@ def test_an_edit_to_a_cell_that_changes_the_answer_in_place_is_seen(tmp_path):
     group.ran(work)
     change.source = "coef[:] = coef * 1"
     group.hand_in(work, "s0.ipynb")
-    assert "q1, q4: Its receipt is older" in group.grade()["s0"]["notes"]
+    assert "q1, q4: Its code has changed" in group.grade()["s0"]["notes"]
 
 
 def test_labels_in_capitals_and_lists_of_whole_numbers():

@@ -3,7 +3,6 @@ import pytest
 
 from lecturekit.assignment.data_file import bare
 from lecturekit.grading.downloads import Register
-from lecturekit.grading.notebook import Unusable
 from lecturekit.grading.records import Student
 from lecturekit.grading.roster import merge, read_roster
 
@@ -34,7 +33,7 @@ WORKSHEET = """Identifier,"Full name","Email address",Status,Grade
 def read(tmp_path):
     def reading(text):
         (tmp_path / "roster.csv").write_bytes(text.encode())
-        return read_roster(tmp_path / "roster.csv")
+        return read_roster(tmp_path / "roster.csv").students
 
     return reading
 
@@ -62,7 +61,7 @@ def test_rosters_as_they_come(read, text, ids):
 
 def test_a_workbook(tmp_path):
     pd.DataFrame({"ID": [12, 13], "Name": ["A", "B"]}).to_excel(tmp_path / "r.xlsx", index=False)
-    assert [student.id for student in read_roster(tmp_path / "r.xlsx")] == ["12", "13"]
+    assert [student.id for student in read_roster(tmp_path / "r.xlsx").students] == ["12", "13"]
 
 
 @pytest.mark.parametrize(
@@ -98,12 +97,13 @@ CLASS = [Student("1", "Núñez, Ana"), Student("2", "Bo Li", moodle_id="12"), St
         ("nunezana_LATE_51_900_work-1.ipynb", "1"),
         pytest.param("Robert Li_12_assignsubmission_file/work.ipynb", "2", id="a changed name"),
         pytest.param("nunez_ana_51_900_my_work.ipynb", "1", id="underscores in a name"),
+        pytest.param("Ana María Núñez_11_assignsubmission_file/a.ipynb", "1", id="a middle name"),
         ("3/weights/work.ipynb", "3"),
         ("submissions_2025_03_14/3.ipynb", "3"),
     ],
 )
 def test_a_path_names_its_student(path, owner):
-    assert Register(CLASS).named_in(path).id == owner
+    assert Register(CLASS).named_in(path)[0].id == owner
 
 
 @pytest.mark.parametrize(
@@ -114,11 +114,28 @@ def test_a_path_names_its_student(path, owner):
     ],
 )
 def test_a_name_is_never_guessed(path, phrase):
-    with pytest.raises(Unusable, match=phrase):
-        Register(CLASS).named_in(path)
+    student, why = Register(CLASS).named_in(path)
+    assert student is None and phrase in why
 
 
 def test_a_participants_number_outlasts_the_next_worksheet(read):
     later = merge(read(WORKSHEET), read(WORKSHEET.replace("Participant 1", "Participant 7")))
     for number in (12, 72):
-        assert Register(later).named_in(f"X_{number}_assignsubmission_file/a.ipynb").name == "Bo Li"
+        assert (
+            Register(later).named_in(f"X_{number}_assignsubmission_file/a.ipynb")[0].name == "Bo Li"
+        )
+
+
+@pytest.mark.parametrize(
+    "text, maximum",
+    [
+        (CANVAS, 10),
+        (SPLIT_NAMES, 10),
+        (CANVAS.replace("Quiz (7)", "Quiz 2 (7)"), 0),
+        (WORKSHEET, 0),
+        ('Identifier,Full name,Email address,Maximum Grade\nParticipant 1,A,a@b.org,"80,00"\n', 80),
+    ],
+)
+def test_a_roster_may_say_what_an_assignment_is_out_of(tmp_path, text, maximum):
+    (tmp_path / "roster.csv").write_bytes(text.encode())
+    assert read_roster(tmp_path / "roster.csv").maximum("quiz") == maximum

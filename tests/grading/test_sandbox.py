@@ -43,7 +43,7 @@ def test_files_the_network_and_the_environment_are_out_of_reach(tmp_path, monkey
 
 
 def test_a_course_kept_among_the_libraries_is_hidden_too():
-    folder = Path(sysconfig.get_path("purelib"), "nbgrader")
+    folder = Path(sysconfig.get_path("purelib"), "filelock")
     attempt = f"open({str(folder / '__init__.py')!r})"
     assert error_of(attempt, []) == ""
     assert error_of(attempt, [folder]).startswith("FileNotFoundError")
@@ -82,7 +82,7 @@ lk.explore.boxcox(fit)"""
 
 
 START = """from lecturekit.grading.session import Rules, Session
-print(Session({}, Rules(60, [])).ask("import lecturekit; print(6 * 7)", 60).text)"""
+print(Session({}, Rules(60, [])).ask("import lecturekit; raise ValueError(6 * 7)", 60).error)"""
 
 
 def test_the_sandbox_starts_with_python_behind_a_chain_of_links(tmp_path):
@@ -94,13 +94,13 @@ def test_the_sandbox_starts_with_python_behind_a_chain_of_links(tmp_path):
     (home / "lib").symlink_to(Path(sys.prefix, "lib"))
     (home / "pyvenv.cfg").write_text(f"home = {tmp_path / 'shims'}\n", encoding="utf-8")
     ran = subprocess.run([home / "bin" / "python", "-c", START], capture_output=True, text=True)
-    assert ran.stdout.strip() == "42", ran.stderr
+    assert ran.stdout.strip() == "ValueError: 42", ran.stderr
 
 
 def test_the_sandbox_starts_for_the_root_of_a_rootless_container():
     inside = ["unshare", "--user", "--map-root-user", sys.executable, "-c", START]
     ran = subprocess.run(inside, capture_output=True, text=True)
-    assert ran.stdout.strip() == "42", ran.stderr
+    assert ran.stdout.strip() == "ValueError: 42", ran.stderr
 
 
 @pytest.mark.parametrize(

@@ -110,6 +110,33 @@ def test_moodle_gets_a_key_that_every_row_has(tmp_path, capsys):
     assert group.table("canvas")[2]["Student"] == "Bo Li (bo@example.org)"
 
 
+@pytest.mark.parametrize("name, file", [("สมชาย ใจดี", "ใจดีสมชาย"), ("प्रिया शर्मा", "शर्माप्रिया")])
+def test_canvas_finds_the_feedback_of_a_name_in_any_script(tmp_path, name, file):
+    group = Short(tmp_path, CANVAS.replace("Ng, Cy", name))
+    group.download("in", {f"{file}_53_903_short.ipynb": group.worked("s2")})
+    assert group.grade()["s2"]["notes"] == ""
+    assert list(entries(group, "canvas")) == ["student_53_903_feedback.ipynb"]
+
+
+def test_totals_are_scaled_to_the_rosters_maximum_or_to_the_one_asked_for(tmp_path, capsys):
+    roster = CANVAS.replace("Section", "Section,Short (9)").replace(
+        "Possible,,,,", "Possible,,,,,100"
+    )
+    group = Short(tmp_path, roster)
+    assert "scaled from 12 to 100, which is the roster's maximum" in capsys.readouterr().out
+    group.hand_in(group.worked("s0"), "s0.ipynb")
+    group.grade()
+    group.mark_by_hand("s0", "q5", 2)
+    for flags, column in [
+        ([], ["100", "83.33"]),
+        (["--out-of", "6"], ["6", "5"]),
+        ([], ["6", "5"]),
+    ]:
+        assert group.grade(*flags)["s0"]["total"] == "10"
+        assert [row["short"] for row in group.table("canvas")] == column
+        assert group.table("moodle")[0]["short"] == column[1]
+
+
 def test_a_row_with_no_key_is_left_out_and_named(tmp_path, capsys):
     group = Short(tmp_path, MOODLE.replace("cy@example.org", "").replace("zoe@example.org", ""))
     for student in group.assignment.students:

@@ -21,9 +21,11 @@ from traitlets.config import Config
 import lecturekit as lk
 from lecturekit.assignment import data_file, history
 from lecturekit.cli import main
-from lecturekit.grading import gradebook
 from lecturekit.grading.assignment import Assignment
+from lecturekit.grading.by_hand import MarkForm, give, version_of
 from lecturekit.grading.course import Course
+from lecturekit.grading.rubric import read_rubric
+from lecturekit.grading.totals import marks_for
 from tests.support import guide, students
 from tests.support.evidence import decisions
 
@@ -148,16 +150,15 @@ class Class:
         path = self.course / "feedback" / student_id / self.name / f"{self.name}.html"
         return path.read_text("utf-8")
 
-    def mark_by_hand(self, student_id, question, score, comment=None):
-        """As the formgrader does."""
-        with gradebook.opened(Course(self.course)) as book:
-            book.find_grade(question, self.name, self.name, student_id).manual_score = score
-            if comment:
-                cell = (
-                    question if question in self.assignment.stored.models else f"{question}_answer"
-                )
-                book.find_comment(cell, self.name, self.name, student_id).manual_comment = comment
-            book.db.commit()
+    def marks(self, student_id):
+        assignment = Assignment.open(Course(self.course), self.name)
+        return marks_for(assignment, student_id, read_rubric(assignment))
+
+    def mark_by_hand(self, student_id, question, score, comment="", items=(), shown=None):
+        """As the marking page does. `shown` is the mark that the page was showing."""
+        version = version_of(shown or self.marks(student_id)[question])
+        form = MarkForm(version, tuple(items), "" if score is None else str(score), comment, False)
+        give(Assignment.open(Course(self.course), self.name), student_id, question, form)
 
 
 def run_cell(shell, cell):

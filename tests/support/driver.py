@@ -41,6 +41,7 @@ def serve(browser, home, *arguments, program="lecturekit"):
         )
     page = browser.new_page(viewport={"width": 1280, "height": 720})
     page.set_default_timeout(PATIENCE)
+    page.server = server
     try:
         visit(page, home / "log")
         yield page

@@ -6,6 +6,7 @@ from collections import Counter
 from threadpoolctl import threadpool_limits
 
 from lecturekit.assignment.receipt import flat
+from lecturekit.grading.analyses import Analysis
 from lecturekit.grading.following import follow
 from tests.support.evidence import first_verdict
 
@@ -57,7 +58,7 @@ def mistakes(group):
             for values in key.mistakes.values():
                 for style in [".10g", ".3g", ".2g"]:
                     given = [retyped(value, style) for value in values]
-                    verdict = follow(name, given, earlier, hand, group.assignment)
+                    verdict, _ = follow(name, given, Analysis(earlier), hand, group.assignment)
                     rights = (
                         [retyped(v, ".3g") for v in right] for right in [key.right, *key.also]
                     )

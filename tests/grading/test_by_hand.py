@@ -1,0 +1,108 @@
+"""The rubric, and what is done with a marker's entries."""
+
+import pytest
+
+from lecturekit.grading.by_hand import (
+    AboveMaximum,
+    MarkForm,
+    give,
+    next_to_mark,
+    papers,
+    version_of,
+)
+from lecturekit.grading.rubric import change_item, read_rubric
+from tests.support.classroom import Short, plain_roster
+
+pytestmark = pytest.mark.usefixtures("no_sandbox")
+GUIDE = "- (1) The estimate.\n- (3 points) Its interval.\n- (-0.5) Too long.\n\nBe kind."
+
+
+@pytest.fixture
+def group(tmp_path):
+    group = Short(tmp_path, plain_roster(3))
+    group.edit("q5").source = GUIDE
+    group.assign(plain_roster(3))
+    for student in ["s0", "s1", "s2"]:
+        group.hand_in(group.worked(student), f"{student}.ipynb")
+    group.grade()
+    return group
+
+
+def scores(group):
+    return [group.marks(student)["q5"].score for student in ["s0", "s1", "s2"]]
+
+
+def test_changing_an_item_changes_every_paper_that_has_it(group):
+    group.mark_by_hand("s0", "q5", None, items="012")
+    group.mark_by_hand("s1", "q5", None, items="1")
+    group.mark_by_hand("s2", "q5", None, items="2")
+    assert scores(group) == [3.5, 3, 0]
+    change_item(group.assignment, "q5", "1", "1,5", "A sound *interval*.")
+    assert scores(group) == [2, 1.5, 0]
+    group.grade()
+    assert "<strong>+1.5</strong> A sound <em>interval</em>." in group.feedback("s1")
+    change_item(group.assignment, "q5", "1", "1", "")
+    assert scores(group) == [0.5, None, 0]
+
+
+def test_items_that_are_in_use_do_not_move_with_the_source(group):
+    group.mark_by_hand("s0", "q5", None, items="0")
+    group.edit("q5").source = f"- (4) Everything.\n{GUIDE}"
+    group.assign(plain_roster(3))
+    assert group.grade()["s0"]["total"] == "9"
+
+
+def test_an_item_can_be_added_to_a_computed_question(group):
+    change_item(group.assignment, "q1", "", "-0.5", "No working.")
+    group.mark_by_hand("s0", "q1", None, items=read_rubric(group.assignment)["q1"])
+    assert group.marks("s0")["q1"].score == 1.5
+
+
+def test_a_typed_score_may_have_a_comma_and_is_never_guessed(group, refused):
+    group.mark_by_hand("s0", "q5", "2,5")
+    for typed, phrase in [
+        ("2 5", "isn't a number"),
+        ("nan", "isn't a number"),
+        ("-1", "below zero"),
+    ]:
+        with refused(phrase):
+            group.mark_by_hand("s0", "q5", typed)
+    with pytest.raises(AboveMaximum, match="worth 4. Give 1 more"):
+        group.mark_by_hand("s0", "q5", 5)
+    assert scores(group)[0] == 2.5
+    give(
+        group.assignment,
+        "s0",
+        "q5",
+        MarkForm(version_of(group.marks("s0")["q5"]), (), "5", "", True),
+    )
+    group.mark_by_hand("s0", "q5", 5, "Which isn't asked again.")
+    assert group.grade()["s0"]["total"] == "13"
+
+
+def test_a_mark_never_goes_to_work_that_the_marker_has_not_seen(group, refused):
+    shown = group.marks("s0")["q5"]
+    group.hand_in(group.worked("s0", q5="Rewritten."), "s0.ipynb")
+    group.grade()
+    with refused("Not saved", "handed in again"):
+        group.mark_by_hand("s0", "q5", 4, shown=shown)
+    assert scores(group)[0] is None
+
+
+def test_one_marker_never_overwrites_another_unseen(group, refused):
+    shown = group.marks("s0")["q5"]
+    group.mark_by_hand("s0", "q5", 1, "Mine.")
+    with refused("marked by someone else"):
+        group.mark_by_hand("s0", "q5", 4, shown=shown)
+    assert group.marks("s0")["q5"].hand.comment == "Mine."
+
+
+def test_two_markers_are_given_different_papers_until_none_is_left(group):
+    students = papers(group.assignment)
+    first, second, third = (next_to_mark(group.assignment, "q5") for _ in range(3))
+    assert [first, second, third] == list(students)
+    for alias in [first, third]:
+        group.mark_by_hand(students[alias].id, "q5", 0)
+    assert next_to_mark(group.assignment, "q5") == second
+    group.mark_by_hand(students[second].id, "q5", 0)
+    assert next_to_mark(group.assignment, "q5") == ""
