@@ -191,7 +191,7 @@ def test_a_corrected_key_under_a_hand_mark_is_reported(group):
     rows = group.grade()
     assert rows["s0"]["notes"] == "q4: Its hand mark of 0.5 stands, but the key now gives 2."
     assert "The mark is your marker" in group.feedback("s0")
-    assert rows["s1"]["notes"].startswith("q4 was right when it was last graded")
+    assert rows["s1"]["notes"].startswith("q4: It was right when it was last graded")
     group.mark_by_hand("s0", "q4", None)
     assert (group.grade()["s0"]["so far"], group.table("report")[0]["notes"]) == ("8", "")
 
