@@ -24,6 +24,7 @@ dependencies:
   - openpyxl>=3.1
   - pandas>=2.3
   - pillow>=11
+  - pygments>=2.17
   - scipy>=1.15
   - tornado>=6.4
   - tqdm>=4.66

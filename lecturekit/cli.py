@@ -9,6 +9,8 @@ from pathlib import Path
 
 from . import __version__
 from .errors import LecturekitError, check_between, listing
+from .exercises.folder import OUTLINE, course_folder
+from .exercises.outline import Outline, outline_of
 
 Options = argparse.Namespace
 FOLDER = "lecturekit-course"
@@ -56,10 +58,16 @@ def parser() -> argparse.ArgumentParser:
 
     add = command(start)
     add("folder", nargs="?", default=FOLDER, type=path, metavar="DIR", help=f"default: {FOLDER}")
+    add("--from", dest="pack", type=path, metavar="PACK.zip", help="your instructor's course")
     add("--no-launch", action="store_true", help="only copy the files")
     where = f"the folder with your lessons (default: this one if it has any, else {FOLDER})"
     add = command(present)
     add("lesson", metavar="LESSON", help="a lesson's number, such as 08, or any notebook's path")
+    add("--folder", type=path, help=where)
+    add = command(check)
+    add("--folder", type=path, help=where)
+    add = command(pack)
+    add("target", type=path, metavar="PACK.zip", help="the file to write")
     add("--folder", type=path, help=where)
     add = command(export)
     add("target", type=path, metavar="DIR", help="where to write the pages")
@@ -103,14 +111,14 @@ def start(options: Options) -> None:
     The lessons are copied to a working folder, and it opens where you left off. A file with your
     work in it is never overwritten.
     """
-    from .course import lab, workspace
-
-    fill(options.folder)
+    fill(options.folder, options.pack)
     if not options.no_launch:
+        from .course import cells, lab, workspace
+
         notebook, exercise = workspace.left_off(options.folder)
         place = f", at exercise {exercise}" if exercise else ""
         print(f"Opening {notebook.name} in JupyterLab{place}. {STOP}")
-        lab.launch(notebook, workspace.cell_of(exercise, notebook))
+        lab.launch(notebook, cells.cell_of(exercise, notebook))
 
 
 def present(options: Options) -> None:
@@ -120,24 +128,56 @@ def present(options: Options) -> None:
     notebook = path(options.lesson)
     if not (notebook.suffix == ".ipynb" and notebook.is_file()):
         folder = working_folder(options)
-        if not workspace.lessons(folder):
+        if not has_course(folder):
             fill(folder)
         notebook = workspace.find_lesson(options.lesson, folder)
     print(f"Presenting {notebook.resolve()}. {STOP}")
     lab.present(notebook)
 
 
-def export(options: Options) -> None:
-    """Write the course as HTML pages and slides, which are live with no Python or network."""
-    from .course import workspace
-    from .course.export import write_pages
+def check(options: Options) -> None:
+    """Run a course's lessons, and list what is broken in them."""
+    from .course import check, edition, running
 
-    folder = working_folder(options)
-    if not options.folder and not workspace.lessons(folder):
-        folder = workspace.course_folder()
-    print(f"Reading the lessons in {folder.resolve()}")
-    index = write_pages(folder, options.target, not options.no_solutions, live=not options.stills)
-    print(f"Open {index.resolve()}")
+    outline = chosen_course(options)
+    editions = edition.editions_of(outline)
+    runs = running.run_all([running.job_for(each) for each in editions], outline.folder)
+    faults = check.faults_in(outline, editions, runs)
+    notes = [*withheld(editions), *check.needs_left_out(outline, editions)]
+    for line in [*(f"Note: {note}" for note in notes), *faults]:
+        print(line)
+    if faults:
+        raise LecturekitError(f"Things to mend: {len(faults)}.")
+    print("Nothing is broken.")
+
+
+def pack(options: Options) -> None:
+    """Put a course in one file for students, without your notes, answers or progress."""
+    from .course import edition, pack
+
+    outline = chosen_course(options)
+    editions = edition.editions_of(outline)
+    own = pack.write_pack(outline, editions, options.target)
+    for note in withheld(editions):
+        print(f"Note: {note}")
+    print(f"Lessons: {len(editions)}. Files that aren't the kit's: {listing(own, 100) or 'none'}.")
+    print(f"Give students {options.target.resolve()}")
+    print(f'They run: lecturekit start --from "{options.target.name}"')
+
+
+def export(options: Options) -> None:
+    """Write the course as a book of HTML pages and slides, live with no Python or network."""
+    from .course import edition, export
+
+    outline = chosen_course(options)
+    editions = edition.editions_of(outline)
+    solutions, is_live = not options.no_solutions, not options.stills
+    faults = export.write_pages(outline, editions, options.target, solutions, is_live)
+    for line in [*(f"Note: {note}" for note in withheld(editions)), *faults]:
+        print(line)
+    if faults:
+        print(f"The pages are written, but mend these before you publish them: {len(faults)}.")
+    print(f"Open {(options.target / export.INDEX).resolve()}")
 
 
 def assign(options: Options) -> None:
@@ -194,17 +234,32 @@ def check_installed() -> None:
         )
 
 
+def has_course(folder: Path) -> bool:
+    return (folder / OUTLINE).is_file() or bool(outline_of(folder).lessons)
+
+
 def working_folder(options: Options) -> Path:
-    from .course import workspace
-
-    return options.folder or (Path() if workspace.lessons(Path()) else Path(FOLDER))
+    return options.folder or (Path() if has_course(Path()) else Path(FOLDER))
 
 
-def fill(folder: Path) -> None:
+def chosen_course(options: Options) -> Outline:
+    folder = working_folder(options)
+    if not (options.folder or has_course(folder)):
+        folder = course_folder()
+    print(f"Reading the lessons in {folder.resolve()}")
+    return outline_of(folder)
+
+
+def withheld(editions: list) -> list[str]:
+    places = (place for edition in editions for place in edition.withheld)
+    return [f"{place} is a note or your own working, so students don't get it." for place in places]
+
+
+def fill(folder: Path, pack: Path | None = None) -> None:
     from .course import workspace
 
     try:
-        report = workspace.fill(folder)
+        report = workspace.fill(folder, pack)
     except OSError as error:
         raise LecturekitError(
             f"The course can't be copied to {folder}: {error.strerror}. "

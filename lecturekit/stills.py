@@ -7,6 +7,7 @@ from typing import Any
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 FRAMES = "application/vnd.lecturekit.frames"  # every frame of an explorer, for an exported page
+TRIALS = "application/vnd.lecturekit.trials+json"  # how a lesson's solutions fared
 FOR_PAGE = "LECTUREKIT_FOR_PAGE"  # in a kernel's environment, this asks for them
 FOR_SLIDES = "LECTUREKIT_FOR_SLIDES"  # and this for figures that suit a slide
 

@@ -5,9 +5,11 @@ import matplotlib
 import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 import lecturekit as lk
+from lecturekit.cli import main
 from lecturekit.course import workspace
 from lecturekit.exercises.check import KEYS
 from lecturekit.grading import sandbox
@@ -103,7 +105,19 @@ def no_sandbox(monkeypatch):
 @pytest.fixture
 def no_practice_problems(monkeypatch):
     """For an export whose practice page isn't looked at: making the problems takes 20 seconds."""
-    monkeypatch.setattr("lecturekit.course.export.problems_for_page", dict)
+    monkeypatch.setattr("lecturekit.course.running.PRACTICE", "")
+
+
+@pytest.fixture(scope="session")
+def pages(tmp_path_factory, worker_id):
+    """Of the untouched course beside them. Whichever worker first needs them exports them."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base if worker_id == "master" else base.parent) / "pages"
+    with FileLock(f"{folder}.lock"):
+        if not folder.exists():
+            workspace.fill(course := folder.with_name("course"))
+            assert main(["export", str(folder), "--folder", str(course)]) == 0
+    return sorted(path for path in folder.glob("*.html") if ".slides" not in path.name)
 
 
 @pytest.fixture(scope="session")

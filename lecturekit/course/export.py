@@ -1,43 +1,45 @@
-"""The lessons as linked HTML pages, which need no kernel and no network."""
+"""The course as a book of HTML pages, which need no kernel and no network."""
 
-import os
+import json
 import re
-import shutil
-from concurrent.futures import ThreadPoolExecutor
-from copy import deepcopy
-from itertools import zip_longest
+from functools import partial
+from html import escape, unescape
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
+from jinja2 import Environment, FileSystemLoader
 from jupyter_server_mathjax.app import STATIC_ASSETS_PATH
-from nbconvert import HTMLExporter
+from markupsafe import Markup
 from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell, new_notebook
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
 
 from ..display import one_script
-from ..errors import LecturekitError
 from ..exercises import log
 from ..exercises.check import VERDICTS
-from ..exercises.practice import widget as practice
-from ..exercises.practice.choosing import problems_for_page
+from ..exercises.outline import Outline, name_of, spelt
+from ..exercises.practice.faults import taught_in
 from ..exercises.progress import SIGNS
-from ..explore.frame import EXPLORE
-from ..files import write
 from ..stills import FRAMES, is_explorer
-from . import workspace
-from .exercises import as_text, checked_on, for_page
-from .running import has_slides, run
+from . import archive, check, markdown, site
+from .cells import printed, tags
+from .edition import Edition, as_bytes, found_in
+from .pack import ABOUT_DATA, GLOSSARY, extra_texts, pack_files
+from .page import Page, glossary_with_anchors, is_key, lesson_page, search_index, text_cell
+from .running import Run, job_for, practice_job, run_all
 
-Notebooks = dict[str, NotebookNode]  # by the name of each one's page
-TEMPLATES = Path(__file__).parent / "pages"
-SLIDES = Path(__file__).parent / "slides"
-LINK = re.compile(
-    r"""(?<=\]\()[^)#\s<]+|(?<=\]\(<)[^>#]+|(?:(?<=src=["'])|(?<=href=["']))[^"'#]+"""
-)
-SIGNATURE = 'content="lecturekit"'  # in the head of each page that we wrote
-MATHJAX_CONFIG = "TeX-AMS-MML_HTMLorMML-full"
-EXTRAS = {"glossary.md": "glossary.html", "data/README.md": "data.html"}
+PACKAGE = Path(__file__).parents[1]
+TEMPLATES = PACKAGE / "course" / "pages"
+SLIDES = PACKAGE / "course" / "slides"
+EXPLORER = PACKAGE / "explore" / "explorer.js"
+DESK = PACKAGE / "exercises" / "practice" / "practice.js"
+STYLES = [TEMPLATES / "page.css", TEMPLATES / "book.css", SLIDES / "deck.css"]
+STYLES += [EXPLORER.with_suffix(".css"), DESK.with_suffix(".css")]
+INDEX, SEARCH, PRACTICE = "index.html", "search.html", "practice.html"
+PACK = "lecturekit/course.zip"
+NOTEBOOKS = "lecturekit/notebooks/"
 # What study.js looks up, so that it has no rules of its own to keep in step with ours.
 RULES = {
     "begun": log.BEGUN,
@@ -47,138 +49,123 @@ RULES = {
     "signs": SIGNS,
     "verdicts": VERDICTS,
 }
-PRACTICE = "practice.html"
 ABOUT_PRACTICE = """# Practice
 
 Each of these made-up samples hides no fault, or one, or two. The kinds that you miss come sooner.
 This page has a fixed set. In a notebook, `lk.practice()` makes a new problem every time."""
 
 
-def write_pages(folder: Path, target: Path, solutions: bool, live: bool = True) -> Path:
-    """Write a page and a deck for each lesson in `folder`, and return the contents page's path."""
-    lessons = workspace.lessons(folder)
-    if not lessons:
-        raise LecturekitError(f"{folder} has no lessons. Name the folder that `start` made.")
-    pages = {
-        f"{path.stem}.html": for_page(workspace.read(path), folder, solutions, live)
-        for path in lessons
-    }
-    decks = {name: deepcopy(page) for name, page in pages.items() if has_slides(page)}
-    addresses = {name: name.removesuffix(".html") + ".slides.html" for name in decks}
-    if live:
-        pages[PRACTICE] = new_notebook(cells=[new_markdown_cell(ABOUT_PRACTICE)])
-    for source, name in EXTRAS.items():
-        path = folder / source
-        text = path.read_bytes() if path.is_file() else workspace.course_files()[source]
-        pages[name] = new_notebook(cells=[new_markdown_cell(text.decode("utf-8-sig"))])
-    titles = {name: title(notebook, name) for name, notebook in pages.items()}
-    pages = {"index.html": new_notebook()} | pages
-    for path in (target / name for name in [*pages, *addresses.values()]):
-        if path.exists() and SIGNATURE.encode() not in path.read_bytes():
-            raise LecturekitError(f"{path} would be overwritten. Move it, or name another folder.")
+def write_pages(
+    outline: Outline, editions: list[Edition], target: Path, solutions: bool, is_live: bool
+) -> list[str]:
+    """Write a page and a deck for each lesson. Returns the faults that running them has shown."""
+    names = [f"{e.path.stem}{end}.html" for e in editions for end in ["", ".slides"]]
+    site.check_free(target, [*names, INDEX, SEARCH, PRACTICE, "glossary.html", "data.html"])
+    practice, *runs = [Run()] * (1 + len(editions))
+    if is_live:
+        jobs = [practice_job(taught_in(outline)), *map(job_for, editions)]
+        practice, *runs = run_all(jobs, outline.folder)
 
-    problems = run_lessons(pages, decks, folder) if live else ""
-    renamed = EXTRAS | {path.name: f"{path.stem}.html" for path in lessons}
-    for notebook in [*pages.values(), *decks.values()]:
-        relink(notebook, renamed, folder, target)
-    shared: dict[str, Any] = {
-        "titles": titles,
-        "decks": addresses,
-        "mathjax_config": MATHJAX_CONFIG,
-        "frames": FRAMES,
-    }
-    write_lessons(pages, problems, target, shared)
-    write_decks(decks, target, shared)
-    for style in [TEMPLATES / "page.css", SLIDES / "deck.css", *practice.STYLES]:
-        write(target / "lecturekit" / style.name, style.read_bytes())
-    copy_mathjax(target / "lecturekit" / "mathjax")
-    return target / "index.html"
+    lessons = [lesson_page(*pair, solutions, is_live) for pair in zip(editions, runs, strict=True)]
+    texts = extra_texts(outline)
+    glossary = glossary_with_anchors(texts[GLOSSARY])
+    extras = [Page(PRACTICE, PRACTICE, "Practice", [text_cell(ABOUT_PRACTICE)])] * is_live + [
+        Page(GLOSSARY, "glossary.html", "Glossary", [text_cell(glossary)]),
+        Page(ABOUT_DATA, "data.html", "The data", [text_cell(texts[ABOUT_DATA])]),
+    ]
+    files = assets() | downloads(outline, editions, solutions)
+    index = json.dumps(search_index(lessons + extras), ensure_ascii=False)
+    files["lecturekit/sections.js"] = f"window.sections = {index};".encode()
+    problems = printed(practice.outputs[0]).strip() if practice.outputs else ""
+    files |= rendered(outline, lessons, extras, {"problems": problems, "pack": PACK * solutions})
+    site.publish(target, files)
+    return check.faults_in(outline, editions, runs) if is_live else []
 
 
-def run_lessons(pages: Notebooks, decks: Notebooks, folder: Path) -> str:
-    """Run the lessons, and meanwhile make the practice problems."""
+def rendered(
+    outline: Outline, lessons: list[Page], extras: list[Page], shared: dict[str, Any]
+) -> dict[str, bytes]:
+    """The pages and decks, and the files that they link to."""
+    pages = lessons + extras
+    by_source = {page.source: page for page in pages}
+    files: dict[str, bytes] = {}
 
-    def run_one(name: str) -> list[str]:
-        deck = decks[name] if name in decks else deepcopy(pages[name])  # a spare, to be dropped
-        return run(pages[name], deck, str(folder))
+    def relinked(page: Page, html: str) -> Markup:
+        return Markup(markdown.LINK.sub(partial(new_link, page), html))
 
-    print("Running the lessons, for their explorers. This takes a minute or two.", flush=True)
-    with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
-        found = pool.map(run_one, pages)
-        problems = as_text(problems_for_page())
-        for name, troubles in zip(pages, found, strict=True):
-            for trouble in troubles:
-                print(f"{name} keeps a picture as it was saved, because of this: {trouble}")
-    return problems
+    def new_link(page: Page, found: re.Match) -> str:
+        name, section = markdown.target_of(unescape(found[3]), page.source)
+        if name in by_source:
+            address = "" if found[3].startswith("#") else by_source[name].address
+        elif name and (linked := found_in(outline.folder, [name])):
+            files[address := f"lecturekit/files/{name}"] = linked[name]
+        else:
+            return found[0]
+        fragment = "#" + found[3].partition("#")[2] if section else ""
+        return f"{found[1]}{escape(quote(address))}{fragment}{found[2]}"
 
-
-def write_lessons(pages: Notebooks, problems: str, target: Path, shared: dict[str, Any]) -> None:
-    exporter = exporter_for("page.html.j2")
-    shared = shared | {
-        "checked": {name: checked_on(page) for name, page in pages.items()},
+    templates = Environment(loader=FileSystemLoader(TEMPLATES), autoescape=True)
+    templates.filters |= {"markdown": markdown.to_html, "python": highlighted}
+    templates.tests["explorer"] = is_explorer
+    templates.globals |= shared | {
+        "course": outline.written,
+        "parts": [(title, [by_source[p.name] for p in paths]) for title, paths in outline.parts],
+        "extras": extras,
+        "relinked": relinked,
         "rules": RULES,
+        "frames": FRAMES,
+        "notebooks": NOTEBOOKS,
         # A browser won't import a module from a file, so each page carries its own copy.
-        "script": one_script([*practice.SCRIPTS, TEMPLATES / "study.js"]),
+        "page_script": one_script([EXPLORER, DESK, TEMPLATES / "study.js", TEMPLATES / "book.js"]),
+        "deck_script": one_script([EXPLORER, SLIDES / "deck.js", SLIDES / "on_page.js"]),
     }
-    for name, notebook in pages.items():
-        own = {"name": name, "problems": problems if name == PRACTICE else ""}
-        html = exporter.from_notebook_node(notebook, shared | own)[0]
-        write(target / name, html.encode())
+
+    def render(template: str, address: str, **own: Any) -> None:
+        files[address] = templates.get_template(f"{template}.html.j2").render(own).encode()
+
+    render("front", INDEX, cover=cover_of(lessons, spelt(outline.written.cover)))
+    render("search", SEARCH)
+    for before, page, after in zip([None, *pages], pages, [*pages[1:], None], strict=False):
+        render("page", page.address, page=page, before=before, after=after)
+    decks = [page for page in lessons if page.deck]
+    links = [(page.title, quote(page.deck)) for page in decks]
+    for page, following in zip(decks, [*links[1:], None], strict=False):
+        render("deck", page.deck, page=page, links={"lessons": links, "next": following})
+    return files
 
 
-def write_decks(decks: Notebooks, target: Path, shared: dict[str, Any]) -> None:
-    exporter = exporter_for("deck.html.j2")
-    script = one_script([EXPLORE / "explorer.js", SLIDES / "deck.js", SLIDES / "on_page.js"])
-    links = [(shared["titles"][name], quote(shared["decks"][name])) for name in decks]
-    for (name, deck), following in zip_longest(decks.items(), links[1:]):
-        own = {"name": name, "script": script, "links": {"lessons": links, "next": following}}
-        html = exporter.from_notebook_node(deck, shared | own)[0]
-        write(target / shared["decks"][name], html.encode())
+def cover_of(lessons: list[Page], wanted: str) -> tuple[Page, NotebookNode] | None:
+    """The first live explorer of the lesson that is wanted or, failing that, of the course."""
+    for page in sorted(lessons, key=lambda page: name_of(Path(page.source)) != wanted):
+        for cell in page.cells:
+            if any(FRAMES in output.get("data", {}) for output in cell.get("outputs", [])):
+                return page, cell
+    return None
 
 
-def exporter_for(template: str) -> HTMLExporter:
-    exporter = HTMLExporter(template_name="basic", template_file=str(TEMPLATES / template))
-    exporter.register_filter("is_explorer", is_explorer)
-    return exporter
+def highlighted(code: str) -> Markup:
+    return Markup(highlight(code, PythonLexer(), HtmlFormatter()))
 
 
-def title(notebook: NotebookNode, default: str) -> str:
-    text = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
-    heading = re.search(r"^# (.+)", text, re.MULTILINE)
-    return heading[1] if heading else default
+def downloads(outline: Outline, editions: list[Edition], solutions: bool) -> dict[str, bytes]:
+    """The notebooks, and the pack. That has the keys, so it goes only where solutions do."""
+    files = {PACK: archive.zipped(pack_files(outline, editions))} if solutions else {}
+    for edition in editions:
+        notebook = NotebookNode(edition.notebook)
+        if not solutions:
+            notebook.cells = [cell for cell in edition.cells if not gives_away(cell)]
+        files[NOTEBOOKS + edition.path.name] = as_bytes(notebook)
+    return files
 
 
-def relink(notebook: NotebookNode, renamed: dict[str, str], folder: Path, target: Path) -> None:
-    """Links to lessons go to their pages. Other files in the lessons' folder are copied along."""
-
-    def new_link(found: re.Match) -> str:
-        if (link := unquote(found[0]).removeprefix("./")) in renamed:
-            return quote(renamed[link])
-        is_local = ":" not in link and len(link) < 250
-        if is_local and (path := (folder / link).resolve()).is_relative_to(folder.resolve()):
-            copy = Path("lecturekit", "files", path.relative_to(folder.resolve()))
-            if path.is_file():
-                write(target / copy, path.read_bytes())
-                return quote(copy.as_posix())
-        return found[0]
-
-    for cell in notebook.cells:
-        if cell.cell_type == "markdown":
-            cell.source = LINK.sub(new_link, cell.source)
-            for name, data in cell.get("attachments", {}).items():  # pictures that were pasted in
-                kind, content = next(iter(data.items()))
-                for spelt in (quote(name), name):
-                    cell.source = cell.source.replace(
-                        f"attachment:{spelt}", f"data:{kind};base64,{content}"
-                    )
-        for data in (output.get("data", {}) for output in cell.get("outputs", [])):
-            for kind in data.keys() & {"text/html", "text/markdown"}:
-                data[kind] = LINK.sub(new_link, data[kind])
+def gives_away(cell: NotebookNode) -> bool:
+    return "solution" in tags(cell) or (is_key(cell) and "answer" not in tags(cell))
 
 
-def copy_mathjax(target: Path) -> None:
-    unused = shutil.ignore_patterns("a11y", "localization")  # two thirds of its size
-    # Without their permissions, so that a read-only install leaves files that can be replaced.
-    shutil.copytree(
-        STATIC_ASSETS_PATH, target, ignore=unused, copy_function=shutil.copyfile, dirs_exist_ok=True
-    )
+def assets() -> dict[str, bytes]:
+    files = {f"lecturekit/{style.name}": style.read_bytes() for style in STYLES}
+    for path in Path(STATIC_ASSETS_PATH).rglob("*.*"):
+        name = path.relative_to(STATIC_ASSETS_PATH)
+        if path.is_file() and not {"a11y", "localization"} & set(name.parts):  # most of its size
+            files[f"lecturekit/mathjax/{name.as_posix()}"] = path.read_bytes()
+    return files

@@ -16,6 +16,7 @@ from jinja2 import ChoiceLoader, DictLoader
 from tornado.web import RedirectHandler
 
 from ..display import one_script
+from ..exercises.outline import outline_of, title_of
 from ..stills import FOR_SLIDES
 from ..tables.limits import MAX_BYTES
 
@@ -59,6 +60,8 @@ def present(notebook: Path) -> None:
             f"--LabApp.user_settings_dir={private}",
             f"--LabApp.workspaces_dir={private}",
         )
+        lessons = [(title_of(path), path.name) for path in outline_of(notebook.parent).lessons]
+        server.web_app.settings["page_config_data"]["lecturekitLessons"] = lessons
         server.start()
 
 

@@ -1,61 +1,158 @@
-"""A lesson, run for its explorers' frames and for figures in the shape of a slide."""
+"""Running the lessons, each in a copy of what students get. A run is kept while it is current."""
 
 import os
+import re
 import subprocess
 import warnings
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache, cached_property
+from hashlib import sha256
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
+import msgspec
 from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
-from nbformat import NotebookNode
+from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_code_cell, new_notebook
 
-from ..stills import FOR_PAGE, FOR_SLIDES, FRAMES, is_explorer
+from ..exercises.folder import CACHE, course_folder
+from ..files import write
+from ..stills import FOR_PAGE, FOR_SLIDES, TRIALS
+from ..waiting import show_progress
+from .cells import code_of, exercises_in, prose_of, tags
+from .edition import Edition
 
 PATIENCE = 180  # seconds, for one cell
+OPTION = re.compile(r"(?m)^[-*] +\*\*([a-f])\.")
+TRIAL = "from lecturekit.course import trial as _trial; _trial."
+PRACTICE = """from lecturekit.course.trial import as_text
+from lecturekit.exercises.practice.choosing import problems_for_page
+print(as_text(problems_for_page({})))"""
 
 
-def has_slides(notebook: NotebookNode) -> bool:
-    return any(c.metadata.get("slideshow", {}).get("slide_type") == "slide" for c in notebook.cells)
+@dataclass(frozen=True)
+class Job:
+    name: str
+    cells: list[NotebookNode]
+    files: dict[str, bytes]
+
+    @cached_property
+    def digest(self) -> str:
+        """Of all that the run depends on. A change to the prose runs nothing."""
+        code = [(cell.source, tags(cell)) for cell in self.cells]
+        return sha256(msgspec.json.encode([package_digest(), code, self.files])).hexdigest()
 
 
-def is_wanted(cell: NotebookNode, in_deck: bool) -> bool:
-    """Whether it shows an explorer, or a figure on a slide."""
-    if "explore.your_data(" in cell.source:  # which needs Python whatever we do
-        return False
-    saved = [output.get("data", {}) for output in cell.outputs]
-    if "lk.explore." in cell.source or any(map(is_explorer, saved)):
-        return True
-    is_shown = in_deck and cell.metadata.get("slideshow", {}).get("slide_type") != "skip"
-    return is_shown and ("lk.plot." in cell.source or any("image/png" in data for data in saved))
+class Run(msgspec.Struct):
+    """What is worth keeping of a lesson's run. Cells are known by their place among the code."""
+
+    outputs: list[list[dict[str, Any]]] = []
+    failures: dict[int, str] = {}
+    tables: dict[str, str] = {}  # by exercise, as are the faults
+    faults: dict[str, str] = {}
+
+    def by_cell(self, edition: Edition) -> dict[int, tuple[list[NotebookNode], str]]:
+        """For each cell that was run, by its place among all: its outputs, and how it failed."""
+        code = [k for k, cell in enumerate(edition.cells) if cell.cell_type == "code"]
+        pairs = enumerate(zip(code, self.outputs, strict=False))
+        return {k: (from_dict(shown), self.failures.get(j, "")) for j, (k, shown) in pairs}
 
 
-def run(page: NotebookNode, deck: NotebookNode, folder: str) -> list[str]:
-    """Put the new outputs into these two copies of a lesson, and say what went wrong."""
-    on_page = [cell for cell in page.cells if cell.cell_type == "code"]
-    on_slides = [cell for cell in deck.cells if cell.cell_type == "code"]
-    in_deck = has_slides(page)
-    wanted = [k for k, cell in enumerate(on_page) if is_wanted(cell, in_deck)]
-    if not wanted:
-        return []
-    copy = new_notebook(cells=[new_code_cell(cell.source) for cell in on_page[: wanted[-1] + 1]])
+def run_all(jobs: list[Job], folder: Path) -> list[Run]:
+    """Several at a time, and only those whose last run in this folder is out of date."""
+
+    def run_and_keep(job: Job) -> Run:
+        result = run(job)
+        # A failure may have a cause that we can't see, such as a package that isn't installed.
+        if not (result.failures or result.faults or folder == course_folder()):
+            with suppress(OSError):
+                write(cache_of(job, folder), msgspec.json.encode([job.digest, result]))
+        return result
+
+    done = {job.name: result for job in jobs if (result := last_run(job, folder))}
+    pool = ThreadPoolExecutor(min(4, os.cpu_count() or 1))
+    try:
+        started = {job.name: pool.submit(run_and_keep, job) for job in jobs if job.name not in done}
+        for name in show_progress(list(started), "Running what has changed"):
+            done[name] = started[name].result()
+    finally:
+        pool.shutdown(cancel_futures=True)  # so that Ctrl+C doesn't wait for all the rest
+    return [done[job.name] for job in jobs]
+
+
+def cache_of(job: Job, folder: Path) -> Path:
+    return folder / CACHE / f"{job.name}.json"
+
+
+def last_run(job: Job, folder: Path) -> Run | None:
+    with suppress(OSError, msgspec.DecodeError):
+        kept = cache_of(job, folder).read_bytes()
+        digest, result = msgspec.json.decode(kept, type=tuple[str, Run])
+        return result if digest == job.digest else None
+    return None
+
+
+@cache
+def package_digest() -> str:
+    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
+    return sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+
+
+def practice_job(taught: list[str]) -> Job:
+    return Job("practice", [new_code_cell(PRACTICE.format(taught))], {})
+
+
+def job_for(edition: Edition) -> Job:
+    """The lesson's code, with a cell of ours after each answer."""
+    cells = []
+    options = ""
+    for cell in edition.cells:
+        if cell.cell_type == "code":
+            cells.append(new_code_cell(code_of(cell), metadata={"tags": tags(cell)}))
+        elif "exercise" in tags(cell) or OPTION.search(prose_of(cell)):
+            options = "".join(OPTION.findall(cell.source))
+        for name in exercises_in(cell):
+            cells.append(new_code_cell(f"{TRIAL}note({name!r}, {options!r}, globals())"))
+    return Job(edition.path.name, cells, edition.files)
+
+
+def run(job: Job) -> Run:
     # As in `start`: this environment's kernel, even if another is also called python3.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
     warnings.filterwarnings("ignore", "Proactor event loop")  # zmq's, on Windows, and harmless
-    problems = []
-    settings = os.environ | {FOR_PAGE: "1", FOR_SLIDES: "1"}
-    try:
-        client = NotebookClient(copy, kernel_name="python3", timeout=PATIENCE, allow_errors=True)
-        client.execute(cwd=folder, env=settings, stderr=subprocess.DEVNULL)
-    except (CellTimeoutError, DeadKernelError):
-        problems.append(f"a cell took over {PATIENCE} seconds, or stopped the kernel")
-    for k in wanted:
-        outputs = copy.cells[k].outputs
-        shown = [output.get("data", {}) for output in outputs]
-        if any(FRAMES in data for data in shown):
-            on_page[k].outputs = on_slides[k].outputs = outputs
-        elif any("image/png" in data for data in shown):
-            on_slides[k].outputs = outputs
-        elif not problems:
-            errors = [o for cell in copy.cells[: k + 1] for o in cell.outputs if "ename" in o]
-            problems += [f"{error.ename}: {error.evalue}" for error in errors[:1]]
-    return problems
+    # Lessons run side by side, so threads within one would only crowd the others.
+    settings = {"OPENBLAS_NUM_THREADS": "1"} | os.environ | {FOR_PAGE: "1", FOR_SLIDES: "1"}
+    result = Run()
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        for name, content in job.files.items():
+            write(Path(folder, name), content)
+        last = new_code_cell(f"{TRIAL}report({folder!r})")
+        notebook = new_notebook(cells=[*job.cells, last])
+        client = NotebookClient(notebook, kernel_name="python3", timeout=PATIENCE)
+        client.allow_errors = True
+        with suppress(CellTimeoutError, DeadKernelError):
+            client.execute(cwd=folder, env=settings, stderr=subprocess.DEVNULL)
+    for cell in (cell for cell in notebook.cells if not cell.source.startswith(TRIAL)):
+        errors = [f"{o.ename}: {o.evalue}" for o in cell.outputs if o.output_type == "error"]
+        is_cut_short = cell.source.strip() and not has_finished(cell)
+        if is_cut_short:
+            errors = [f"It took over {PATIENCE} seconds, or stopped the kernel"]
+        if errors and "raises-exception" not in tags(cell):
+            result.failures[len(result.outputs)] = errors[0]
+        result.outputs.append(cell.outputs)
+        if is_cut_short:
+            break
+    for output in notebook.cells[-1].outputs:
+        for name, found in output.get("data", {}).get(TRIALS, {}).items():
+            result.tables[name] = found["table"]
+            if found["fault"]:
+                result.faults[name] = found["fault"]
+    return result
+
+
+def has_finished(cell: NotebookNode) -> bool:
+    return "shell.execute_reply" in cell.metadata.get("execution", {})

@@ -1,20 +1,24 @@
 """A student's working folder: copies of the lessons, keys and data. Work is never overwritten."""
 
 import json
+import os
+import posixpath
+import re
+from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
 
 import msgspec
-import nbformat
 
 from ..errors import LecturekitError, unknown
 from ..exercises import log
-from ..exercises.folder import KEYS_FOLDER, RECORD, by_number, course_folder, lessons
+from ..exercises.folder import CACHE, KEYS_FOLDER, OUTLINE, PACK, RECORD, course_folder
+from ..exercises.outline import by_name, key_names, name_of, outline_of, spelt
 from ..files import write
-
-FIRST_LESSON = "00_start_here.ipynb"
+from . import archive
 
 
 @dataclass
@@ -52,23 +56,65 @@ class FillReport:
     foreign: list[str] = field(default_factory=list)  # has a course file's name; not copied by us
 
 
+@cache
 def course_files() -> dict[str, bytes]:
-    """Each file of the course, under its path in a working folder."""
+    """Each file of the kit's own course, under its path in a working folder."""
     notebooks = course_folder()
     found = {}
     homes = {"": notebooks, f"{KEYS_FOLDER}/": notebooks / KEYS_FOLDER}
     for prefix, home in (homes | {"data/": files("lecturekit.data")}).items():
         for file in sorted(home.iterdir(), key=lambda file: file.name):
-            if file.name.endswith((".ipynb", ".md", ".csv")):
+            if file.name.endswith((".ipynb", ".md", ".csv", ".toml")):
                 found[prefix + file.name] = file.read_bytes()
     return found
 
 
-def fill(folder: Path) -> FillReport:
+def is_plain_name(name: str) -> bool:
+    """A path that stays below its folder on every system, and leads to nothing hidden."""
+    return all(
+        re.fullmatch(r'[^.\\:*?"<>|\0][^\\:*?"<>|\0]{0,200}', part) for part in name.split("/")
+    )
+
+
+def is_inside(folder: Path, name: str) -> bool:
+    """Even once any links on the way have been followed."""
+    return (folder / name).resolve().is_relative_to(folder.resolve())
+
+
+def is_file_in(folder: Path, name: str) -> bool:
+    return os.path.isfile(folder / name) and is_inside(folder, name)  # noqa: PTH113
+
+
+def files_for(folder: Path, record: CopiedFiles, pack: Path | None) -> dict[str, bytes]:
+    """The course that this folder follows: a new pack, its last pack, or the kit's."""
+    if pack:
+        course = files_in(pack, folder)
+        write(folder / PACK, archive.zipped(course))
+        return course
+    course = files_in(folder / PACK, folder) if (folder / PACK).exists() else dict(course_files())
+    if record.has_work(folder / OUTLINE, OUTLINE) and (outline := outline_of(folder)).is_own:
+        del course[OUTLINE]
+        for lesson in [Path(name) for name in course if name.endswith(".ipynb")]:
+            if not {lesson.stem, name_of(lesson)} & set(outline.written.names):
+                course.pop(lesson.name, None)
+                course.pop(f"{KEYS_FOLDER}/{name_of(lesson)}.md", None)
+    return course
+
+
+def files_in(pack: Path, folder: Path) -> dict[str, bytes]:
+    course = {name: file for name, file in archive.unzipped(pack).items() if is_plain_name(name)}
+    for name in course:
+        if not is_inside(folder, posixpath.dirname(name)):
+            raise LecturekitError(f"A link leads {folder / name} out of the folder. Remove it.")
+    return course
+
+
+def fill(folder: Path, pack: Path | None = None) -> FillReport:
     """Add what the folder lacks, renew what has no work in it, and report what else differs."""
     record = read_record(folder / RECORD)
     report = FillReport()
-    course = course_files()
+    course = files_for(folder, record, pack)
+    partners = partners_in(course)
     worked_on = {name for name in course if record.has_work(folder / name, name)}
     for name, content in course.items():
         path = folder / name
@@ -82,7 +128,9 @@ def fill(folder: Path) -> FillReport:
             continue
         elif record.copied[name] == sha256(content).hexdigest():
             pass  # only the student has changed it
-        elif in_the_way := worked_on & {name, partner(name, course)}:
+        elif name in worked_on and record.written.get(name) == writing_in(content):
+            pass  # the same, but for its outputs
+        elif in_the_way := worked_on & {name, *partners[name]}:
             report.outdated[name] = name if name in in_the_way else in_the_way.pop()
             continue
         else:
@@ -91,14 +139,26 @@ def fill(folder: Path) -> FillReport:
         record.note(name, content)
     record.format = CopiedFiles.format
     write(folder / RECORD, msgspec.json.format(msgspec.json.encode(record), indent=1))
+    keep_out_of_git(folder)
     return report
 
 
-def partner(name: str, course: dict[str, bytes]) -> str:
+def partners_in(course: dict[str, bytes]) -> dict[str, set[str]]:
     """A lesson and its keys are renewed together or not at all, so that they always agree."""
-    if name.startswith(f"{KEYS_FOLDER}/"):
-        return next((other for other in course if other.startswith(f"{Path(name).stem}_")), "")
-    return f"{KEYS_FOLDER}/{name[:2]}.md" if name.endswith(".ipynb") else ""
+    partners: dict[str, set[str]] = defaultdict(set)
+    for lesson in (name for name in course if name.endswith(".ipynb")):
+        for home in key_names(Path(lesson), course[lesson]):
+            partners[lesson].add(key := f"{KEYS_FOLDER}/{home}.md")
+            partners[key].add(lesson)
+    return partners
+
+
+def keep_out_of_git(folder: Path) -> None:
+    """Or an instructor who shares the folder by git would hand their own progress to everyone."""
+    path = folder / ".gitignore"
+    lines = path.read_bytes().splitlines() if path.exists() else []
+    if lacking := [name.encode() for name in [log.LOG, CACHE] if name.encode() not in lines]:
+        write(path, b"\n".join([*lines, *lacking, b""]))
 
 
 def writing_in(notebook: bytes) -> str:
@@ -128,40 +188,27 @@ def left_off(folder: Path) -> tuple[Path, str]:
         for path in folder.glob("*.ipynb")
         if path.is_file() and not record.is_as_copied(path, path.name)
     }
-    homes = by_number(folder)
+    outline = outline_of(folder)
+    homes = by_name(outline.lessons)
+    for path in list(homes.values()):
+        homes = dict.fromkeys(key_names(path, path.read_bytes()), path) | homes
     exercises = {}
     for event in events:
-        if path := homes.get(event.name.partition(".")[0].zfill(2)):
-            times[path] = max(times.get(path, 0), event.when.timestamp())
-            exercises[path] = event.name
-    last = max(times, key=lambda path: times[path], default=folder / FIRST_LESSON)
+        if home := homes.get(event.name.partition(".")[0].zfill(2)):
+            times[home] = max(times.get(home, 0), event.when.timestamp())
+            exercises[home] = event.name
+    first = outline.lessons[0] if outline.lessons else folder / OUTLINE
+    last = max(times, key=lambda path: times[path], default=first)
     return last, exercises.get(last, "")
 
 
-def cell_of(exercise: str, path: Path) -> str:
-    """The ID of the cell that sets the exercise, if there is one."""
-    try:
-        cells = read(path).cells
-    except LecturekitError:  # JupyterLab will say so
-        return ""
-    return next((c.get("id", "") for c in cells if f"# Exercise {exercise}:" in c.source), "")
-
-
 def find_lesson(name: str, folder: Path) -> Path:
-    """A lesson by its number, as in "8" or "08", or by its file's name."""
-    for path in [*by_number(folder).values(), *lessons(folder)]:
-        if name.zfill(2) in (path.name[:2], path.stem, path.name):
-            return path
-    raise unknown("lesson", name, (path.stem for path in lessons(folder)))
-
-
-def read(path: Path) -> nbformat.NotebookNode:
-    try:
-        return nbformat.reads(path.read_text("utf-8-sig"), as_version=4)
-    except (ValueError, AttributeError, KeyError, TypeError, nbformat.ValidationError):
-        raise LecturekitError(
-            f"{path.name} isn't a Jupyter notebook. Open it in JupyterLab and save it again."
-        ) from None
+    """A lesson of the course by its number, as in "8" or "08", or by its file's name."""
+    lessons = outline_of(folder).lessons
+    found = {path.stem: path for path in lessons} | by_name(lessons)
+    if spelt(name) not in found:
+        raise unknown("lesson", name, (path.stem for path in lessons))
+    return found[spelt(name)]
 
 
 def read_record(path: Path) -> CopiedFiles:

@@ -7,6 +7,9 @@ from pathlib import Path
 
 RECORD = ".lecturekit.json"
 KEYS_FOLDER = "keys"
+OUTLINE = "course.toml"
+PACK = ".lecturekit-pack.zip"  # the one that the folder was last started from
+CACHE = ".lecturekit-cache"
 
 
 def working_folder() -> Path | None:
@@ -26,19 +29,6 @@ def working_folder() -> Path | None:
 def marks(folder: Path) -> list[Path]:
     """Either will do, since a hidden file is easily lost when a folder is passed on."""
     return [*folder.glob(RECORD), *folder.glob(f"{KEYS_FOLDER}/[0-9][0-9].md")]
-
-
-def lessons(folder: Path) -> list[Path]:
-    return sorted(folder.glob("[0-9][0-9]_*.ipynb"))
-
-
-def by_number(folder: Path) -> dict[str, Path]:
-    """A copy that was renamed to keep it, such as 08_old.ipynb, gives way to the lesson itself."""
-    found: dict[str, Path] = {}
-    for path in lessons(folder):
-        if path.name[:2] not in found or (course_folder() / path.name).exists():
-            found[path.name[:2]] = path
-    return found
 
 
 def course_folder() -> Path:

@@ -1,7 +1,6 @@
 """The course's map, with what a student has solved and what to do next."""
 
 import os
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 from html import escape
@@ -9,9 +8,10 @@ from pathlib import Path
 from urllib.parse import quote
 
 from ..display import plain_html
-from ..errors import LecturekitError
+from ..errors import LecturekitError, listing
 from . import keyfile, log
-from .folder import by_number, course_folder, working_folder
+from .folder import course_folder, working_folder
+from .outline import by_name, key_names, outline_of, title_of
 
 # For each standing of an exercise: a sign, its colour, and what it means.
 SIGNS = {
@@ -24,7 +24,7 @@ SIGNS = {
 
 
 @dataclass(frozen=True)
-class Lesson:
+class LessonProgress:
     path: Path
     title: str
     exercises: dict[str, str]  # each one's standing
@@ -32,7 +32,7 @@ class Lesson:
 
 @dataclass(frozen=True, repr=False)
 class Progress:
-    lessons: list[Lesson]
+    lessons: list[LessonProgress]
     advice: str
     notes: list[str]
 
@@ -92,14 +92,20 @@ def progress() -> Progress:
     found = []
     notes = []
     standings = log.standings(events)
-    for number, path in by_number(folder or course_folder()).items():
+    outline = outline_of(folder or course_folder())
+    lessons = by_name(outline.lessons)
+    for own, path in lessons.items():
+        # A check of another lesson's exercise doesn't move it here.
+        homes = [h for h in key_names(path, path.read_bytes()) if h == own or h not in lessons]
         try:
-            names = list(keyfile.of_lesson(number, folder))
+            names = [name for home in homes for name in keyfile.of_lesson(home, folder)]
         except LecturekitError as problem:
             names = []
             notes.append(str(problem))
         exercises = {name: standings.get(name, "") for name in names}
-        found.append(Lesson(path, title_of(path), exercises))
+        found.append(LessonProgress(path, title_of(path), exercises))
+    if outline.missing:
+        notes.append(f"Not in this folder: {listing(outline.missing)}. Run `lecturekit start`.")
     if len(log.lines(folder)) > len(events):
         notes.append(f"Part of {log.LOG} is damaged. If a tick is missing, run that check again.")
     if folder is None:
@@ -107,7 +113,7 @@ def progress() -> Progress:
     return Progress(found, advice(found, events), [*practised(events), *notes])
 
 
-def advice(lessons: list[Lesson], events: list[log.Event]) -> str:
+def advice(lessons: list[LessonProgress], events: list[log.Event]) -> str:
     """Carry on from the lesson last worked on, since a student may have skipped some on purpose."""
     places = {name: k for k, lesson in enumerate(lessons) for name in lesson.exercises}
     worked_in = [places[event.name] for event in events if event.name in places]
@@ -130,14 +136,6 @@ def practised(events: list[log.Event]) -> list[str]:
     weakest = sorted(answers.items(), key=lambda each: sum(each[1]) / len(each[1]))
     said = ", ".join(f"{kind} {sum(right)} of {len(right)}" for kind, right in weakest)
     return [f"Right answers in lk.practice(), the weakest first: {said}."]
-
-
-def title_of(path: Path) -> str:
-    """Its first heading. The text is searched, so a damaged notebook stops nothing."""
-    with suppress(OSError):
-        if heading := re.search(r'"# ([^"\\]+)', path.read_text("utf-8", errors="replace")):
-            return heading[1]
-    return path.stem
 
 
 def link_to(path: Path) -> str:

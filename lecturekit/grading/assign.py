@@ -9,7 +9,7 @@ import nbformat
 from threadpoolctl import threadpool_limits
 
 from ..assignment.data_file import digest, plain_id, seal
-from ..course import workspace
+from ..course import cells
 from ..errors import LecturekitError, check_choice, listing
 from ..files import write_together
 from ..waiting import show_progress
@@ -50,7 +50,7 @@ def assign(path: Path, roster: Roster, remove: list[str], course: Course) -> Pat
 
 
 def read_source(path: Path) -> Json:
-    source = workspace.read(path)
+    source = cells.read(path)
     if not re.fullmatch(r"\w[\w-]*", path.stem):
         raise LecturekitError(f"Rename {path.name} with only letters, digits, - and _.")
     for number, cell in enumerate(source.cells):

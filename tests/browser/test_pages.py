@@ -8,8 +8,14 @@ from tests.support.driver import opened
 def test_exported_pages_render_offline(browser, pages):
     page, problems = browser.new_context(offline=True).new_page(), []
     page.on("requestfailed", lambda request: problems.append(request.url))
-    lessons = {path.stem for path in workspace.lessons(workspace.course_folder())}
-    assert {path.stem for path in pages} == lessons | {"index", "glossary", "data", "practice"}
+    lessons = {path.stem for path in workspace.course_folder().glob("*.ipynb")}
+    assert {path.stem for path in pages} == lessons | {
+        "index",
+        "search",
+        "glossary",
+        "data",
+        "practice",
+    }
     for path in pages:
         page.goto(path.as_uri())
         page.evaluate("new Promise(done => MathJax.Hub.Register.StartupHook('End', done))")
@@ -20,7 +26,12 @@ def test_exported_pages_render_offline(browser, pages):
         }""")
         assert "$" not in text and "\\" not in text, path.name
         assert not page.locator(".noError, .merror, .MathJax_Error").count(), path.name
-        assert page.locator(".MathJax").count() or path.stem in ("index", "data", "practice")
+        assert page.locator(".MathJax").count() or path.stem in (
+            "index",
+            "search",
+            "data",
+            "practice",
+        )
         assert not set(problems) - {"about:blank"}, path.name
 
 

@@ -93,7 +93,8 @@ def test_bad_requests(refused):
 def test_what_is_missed_comes_back_until_it_is_learnt(folder):
     def share():
         rng, events = np.random.default_rng(0), log.events(folder)
-        return np.mean(["serial" in plan_for(next_seed(rng, events, None))[1] for _ in range(150)])
+        seeds = (next_seed(rng, events, None, list(FAULTS)) for _ in range(150))
+        return np.mean(["serial" in plan_for(seed)[1] for seed in seeds])
 
     usual, widget = share(), lk.practice(first(("serial",)))
     for _ in range(2):

@@ -1,24 +1,16 @@
 """Each lesson is worked through as a student would: blanks, mistakes, then the printed solution."""
 
-import ast
 import re
 from numbers import Real
 
-import matplotlib.pyplot as plt
 import pytest
 
 import lecturekit as lk
+from lecturekit.cli import main
+from lecturekit.course.cells import exercises_in, printed, tags
 from lecturekit.exercises import keyfile
 
 pytestmark = pytest.mark.slow
-
-
-def run(source, namespace):
-    """Run a cell, and return the value of its last line."""
-    tree = ast.parse(source)
-    last = tree.body.pop() if isinstance(tree.body[-1], ast.Expr) else None
-    exec(compile(tree, "cell", "exec"), namespace)
-    return eval(compile(ast.Expression(last.value), "cell", "eval"), namespace) if last else None
 
 
 def check_the_mistakes(name):
@@ -40,25 +32,24 @@ def check_the_mistakes(name):
         assert rounded.status == "right", name
 
 
+def test_nothing_is_broken_in_the_untouched_course(pages, capsys):
+    """Among much else, each solution is worked in its lesson, so its key must match the lesson."""
+    assert main(["check", "--folder", str(pages[0].parents[1] / "course")]) == 0
+    assert capsys.readouterr().out.splitlines()[1:] == ["Nothing is broken."]
+
+
 def test_every_exercise(path, cells):
-    """The solution is pasted into the lesson, so its key's own set-up must match the lesson's."""
-    namespace, solved = {}, []
-    with plt.rc_context():
-        for cell in cells:
-            if cell.cell_type == "code" and not cell.source.startswith("lk.explore."):
-                result = run(cell.source, namespace)
-            if "answer" in cell.metadata.get("tags", []):
-                assert result.status == "blank", result
-                check_the_mistakes(result.name)
-                assert len(lk.hint(result.name).text) > 20
-                (code,) = keyfile.CODE.findall(lk.solution(result.name).text)
-                feedback = run(code, namespace)
-                assert (feedback.name, feedback.status) == (result.name, "right"), feedback
-                solved.append(feedback.name)
+    answers = [cell for cell in cells if "answer" in tags(cell)]
+    assert all("Not answered yet" in printed(cell.outputs) for cell in answers)  # nbval reruns them
+    names = [name for cell in answers for name in exercises_in(cell)]
+    for name in names:
+        check_the_mistakes(name)
+        assert (
+            len(lk.hint(name).text) > 20 and len(keyfile.CODE.findall(lk.solution(name).text)) == 1
+        )
     lesson = int(path.name[:2])
-    assert solved == [f"{lesson}.{i + 1}" for i in range(len(solved))]
-    assert solved == list(keyfile.of_lesson(path.name[:2], None))
-    assert len(solved) >= (4 if lesson else 1)
+    assert names == [f"{lesson}.{i + 1}" for i in range(len(names))]
+    assert len(names) >= (4 if lesson else 1)
 
 
 def test_no_lesson_holds_a_key_a_hint_or_a_solution(path, cells):

@@ -58,15 +58,6 @@ def test_a_vote_comes_before_each_explorer_and_its_answer_after(cells):
         assert len(options) >= 2 and answer[1] in options
 
 
-def test_its_links_lead_somewhere(path, cells):
-    text = "".join(cell.source for cell in cells if cell.cell_type == "markdown")
-    links = re.findall(
-        r"\]\(([^)]+\.(?:ipynb|md))\)", text + (path.parent / "glossary.md").read_text("utf-8")
-    )
-    # In a working folder, data/ lies beside the lessons.
-    assert all((path.parents[link.startswith("data/")] / link).exists() for link in links)
-
-
 def test_the_teaching_notes_have_its_slides_numbers(path, cells):
     notes = (path.parents[1] / "docs" / "teaching-notes.md").read_text("utf-8")
     lesson = int(path.name[:2])

@@ -7,7 +7,10 @@ import { Deck } from "./deck.js";
 
 const panel = await openedNotebook();
 const { context, sessionContext, content: notebook } = panel;
-const { shell, serviceManager } = window.jupyterapp;
+const { shell } = window.jupyterapp;
+const settings = JSON.parse(document.getElementById("jupyter-config-data").textContent);
+const lessons = settings.lecturekitLessons; // each one's title and file, in the course's order
+const names = lessons.map(([, name]) => name);
 const drawn = new Map(); // for each cell: its element, and the cell as it was then
 const store = `lecturekit slide ${context.path}`;
 let hasSeenCode = false;
@@ -36,7 +39,10 @@ function elementOf(cell) {
   if (drawn.get(cell.id)?.state === state) return element;
   drawn.set(cell.id, { element, state });
   document.body.append(element); // a renderer won't attach to anything that isn't in the page
-  let text = source;
+  // A link to a lesson that the course leaves out becomes plain words.
+  let text = source.replace(/\[([^[\]]*)\]\((\d\d_\w+\.ipynb)[^)]*\)/g, (link, words, name) =>
+    names.includes(name) ? link : words,
+  );
   for (const [name, data] of Object.entries(attachments)) {
     const address = `data:${Object.entries(data)[0].join(";base64,")}`;
     for (const spelt of [encodeURI(name), name])
@@ -99,15 +105,10 @@ async function runAll() {
   deck.element.classList.add("lk-awake");
 }
 
-const { content: files } = await serviceManager.contents.get("");
-const names = files.map(({ name }) => name).filter((name) => /^\d\d_.*\.ipynb$/.test(name));
-const link = (name) => [
-  name.slice(0, -6).replaceAll("_", " "),
-  `${encodeURIComponent(name)}?reset`,
-];
-const after = names.sort().includes(context.path) && names[names.indexOf(context.path) + 1];
+const link = ([title, name]) => [title, `${encodeURIComponent(name)}?reset`];
+const after = names.includes(context.path) && lessons[names.indexOf(context.path) + 1];
 const deck = new Deck({
-  lessons: names.map(link),
+  lessons: lessons.map(link),
   next: after && link(after),
   showCode,
   remember: (place) => sessionStorage.setItem(store, place),

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from ..outline import Outline, by_name, spelt
+
 
 @dataclass(frozen=True)
 class Fault:
@@ -119,3 +121,10 @@ REMEDIES = {
 
 def remedies_for(faults: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(remedy for remedy in REMEDIES if remedy in {FAULTS[f].remedy for f in faults})
+
+
+def taught_in(outline: Outline) -> list[str]:
+    """The faults whose remedies this course teaches or, if there are none, all."""
+    lessons = by_name(outline.lessons)
+    taught = [kind for kind, fault in FAULTS.items() if spelt(fault.lesson) in lessons]
+    return taught if taught and outline.is_own else list(FAULTS)

@@ -14,9 +14,11 @@ from ...errors import check_choice, check_seed
 from ...explore.frame import EXPLORE, packed
 from ...models.fit import Fit
 from .. import log
-from ..folder import working_folder
+from ..folder import course_folder, working_folder
+from ..outline import outline_of
 from .choosing import next_seed, problem_for
 from .deal import FORMS
+from .faults import taught_in
 
 HERE = Path(__file__).parent
 SCRIPTS = [EXPLORE / "explorer.js", HERE / "practice.js"]
@@ -70,7 +72,8 @@ class Practice(anywidget.AnyWidget):
 
     def deal(self, seed: int | None = None) -> None:
         if seed is None:
-            seed = next_seed(np.random.default_rng(), log.events(self.folder), self.form)
+            taught = taught_in(outline_of(self.folder or course_folder()))
+            seed = next_seed(np.random.default_rng(), log.events(self.folder), self.form, taught)
         self.problem = problem_for(int(seed), self.form)
         again = f'{seed}, "{self.form}"' if self.form else seed
         self.shown = packed(self.problem.for_browser() | {"again": f"lk.practice({again})"})

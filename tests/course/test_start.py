@@ -6,7 +6,7 @@ import threading
 import time
 import urllib.error
 import urllib.request
-from contextlib import suppress
+from contextlib import chdir, suppress
 from os import environ
 from pathlib import Path
 from socket import create_connection
@@ -19,9 +19,9 @@ from nbclient import execute
 import lecturekit as lk
 from lecturekit.cli import main
 from lecturekit.course import lab, workspace
+from lecturekit.course.cells import read
 from lecturekit.exercises import log
-
-FIRST = workspace.FIRST_LESSON
+from tests.support.editing import FIRST
 
 
 @pytest.fixture
@@ -44,7 +44,13 @@ def test_it_copies_lessons_keys_and_data_only(start, tmp_path):
     assert {"08_box_cox.ipynb", "keys/08.md", "data/cars.csv", "data/README.md"} <= names
     lesson, key, table = r"\d\d_\w+\.ipynb", r"keys/\d\d\.md", r"data/\w+\.csv"
     others = {name for name in names if not re.fullmatch(f"{lesson}|{key}|{table}", name)}
-    assert others == {".lecturekit.json", "glossary.md", "data/README.md"}
+    assert others == {
+        ".lecturekit.json",
+        ".gitignore",
+        "course.toml",
+        "glossary.md",
+        "data/README.md",
+    }
 
 
 def test_it_adds_what_is_missing_and_keeps_work(start, tmp_path):
@@ -85,7 +91,7 @@ def test_a_folder_of_format_1_opens(start, tmp_path):
 
 
 def edit(path, change):
-    notebook = workspace.read(path)
+    notebook = read(path)
     change(notebook.cells)
     nbformat.write(notebook, path)
 
@@ -129,7 +135,7 @@ def test_an_edited_key_holds_its_lesson_back(start, tmp_path, monkeypatch):
 def test_start_opens_where_the_student_left_off(folder, monkeypatch):
     opened = []
     monkeypatch.setattr(lab, "launch", lambda path, cell: opened.append((path.name[:2], cell)))
-    cells = workspace.read(folder / "08_box_cox.ipynb").cells
+    cells = read(folder / "08_box_cox.ipynb").cells
     (question,) = (cell.id for cell in cells if cell.source.startswith("### Exercise 8.3"))
     for step in [
         lambda: lk.check("5.1", ...),
@@ -152,7 +158,7 @@ def test_a_folder_whose_lessons_hold_their_keys_keeps_its_answers(start, tmp_pat
     said = start()
     assert worked.read_bytes() == before and f"{worked.name} has changed" in said
     assert (tmp_path / FIRST).read_bytes() == workspace.course_files()[FIRST]
-    notebook = execute(workspace.read(worked), cwd=tmp_path)
+    notebook = execute(read(worked), cwd=tmp_path)
     answers = (cell for cell in notebook.cells if "answer" in cell.metadata.get("tags", []))
     assert [cell.outputs[-1].data["text/plain"][:26] for cell in answers] == [
         "Exercise 9.1. Right.",
@@ -161,6 +167,18 @@ def test_a_folder_whose_lessons_hold_their_keys_keeps_its_answers(start, tmp_pat
         "Exercise 9.4. Not yet. A s",
     ]
     assert log.standings(log.events(tmp_path)) == {"9.1": "solved", "9.4": "tried"}
+
+
+def test_a_folder_with_no_outline_keeps_its_answers_progress_and_own_lessons(start, tmp_path):
+    with ZipFile(Path(__file__).with_name("working_folder_2.zip")) as archive:
+        archive.extractall(tmp_path)
+    own = ["00_start_here.ipynb", "keys/00.md", "20_mine.ipynb", log.LOG]
+    before = [(tmp_path / name).read_bytes() for name in own]
+    start()
+    assert [(tmp_path / name).read_bytes() for name in own] == before
+    with chdir(tmp_path):
+        progress = lk.progress()
+    assert progress.exercises["0.1"] == "solved" and progress.lessons[-1].title == "Mine"
 
 
 def test_a_damaged_record_gets_a_message(start, tmp_path):

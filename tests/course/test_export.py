@@ -8,7 +8,10 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 from lecturekit.cli import main
 from lecturekit.course import lab, workspace
+from lecturekit.course.cells import read
 from lecturekit.exercises import keyfile
+from lecturekit.exercises.outline import outline_of
+from tests.support.editing import FIRST, choose, editing, own_notebook
 
 
 @pytest.fixture
@@ -16,7 +19,7 @@ def course(tmp_path, monkeypatch):
     """A working folder cut down to two lessons, and the current folder above it."""
     monkeypatch.chdir(tmp_path)
     workspace.fill(folder := tmp_path / "lecturekit-course")
-    for path in workspace.lessons(folder)[2:]:
+    for path in outline_of(folder).lessons[2:]:
         path.unlink()
     return folder
 
@@ -32,13 +35,13 @@ def test_the_pages_are_linked_described_and_free_of_keys(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert main(["export", "é pages", "--stills"]) == 0
     pages = list((tmp_path / "é pages").glob("*.html"))
-    expected = {"index", "glossary", "data"}
-    for lesson in workspace.lessons(workspace.course_folder()):
+    expected = {"index", "search", "glossary", "data"}
+    for lesson in outline_of(workspace.course_folder()).lessons:
         expected |= {lesson.stem, f"{lesson.stem}.slides"}
     assert {path.stem for path in pages} == expected
     for path in pages:
         html = path.read_text("utf-8")
-        for link in re.findall(r'(?:href|src)="(?!data:|#|https?:)([^"?]+)', html):
+        for link in re.findall(r'(?:href|src)="(?!data:|#|https?:)([^"?#]+)', html):
             assert (path.parent / unquote(link)).is_file(), (path.name, link)
         assert not re.search(r'src="https?:', html)
         assert html.count("<img") == len(re.findall(r'alt="[^"]{20,}"', html))
@@ -72,7 +75,7 @@ def test_no_solution_comes_along_with_what_was_asked_for_in_a_notebook(course):
 
 
 def test_the_instructors_own_version_is_exported(course):
-    notebook = workspace.read(path := course / workspace.FIRST_LESSON)
+    notebook = read(path := course / FIRST)
     notebook.cells[0].source = "# Mine & <b>\n\nMy own welcome."
     nbformat.write(notebook, path)
     main(["export", "out", "--stills"])
@@ -115,13 +118,43 @@ def test_linked_files_and_every_kind_of_output_come_along(course):
 @pytest.mark.usefixtures("no_practice_problems")
 def test_an_explorer_that_cannot_be_run_stays_a_still_and_says_why(course, capsys):
     (course / "01_least_squares.ipynb").unlink()
-    notebook = workspace.read(path := course / workspace.FIRST_LESSON)
+    notebook = read(path := course / FIRST)
     notebook.cells = [cell for cell in notebook.cells if "lk.explore." in cell.source]
     nbformat.write(notebook, path)
     assert main(["export", "out"]) == 0
     html = (course.parent / "out/00_start_here.html").read_text("utf-8")
     assert "NameError" in capsys.readouterr().out
     assert 'alt="The explorer for' in html and 'data-frames="' not in html
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("no_practice_problems")
+def test_a_page_shows_what_the_code_gives_now(course, capsys):
+    stale = new_code_cell("print('new' * 2)", outputs=[new_output("stream", text="oldold")])
+    own_notebook(course / "20_mine.ipynb", "# It is 1.25", stale)
+    choose(course, [20])
+    assert main(["export", "out"]) == 0
+    html = (course.parent / "out/20_mine.html").read_text("utf-8")
+    assert "newnew" in html and "oldold" not in html and "print 1.25" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("has_its_list", [True, False])
+def test_what_is_withdrawn_goes_and_only_our_own_files_are_removed(course, has_its_list):
+    out = course.parent / "out"
+    (course / "sheet.pdf").touch()
+    with editing(course, 1) as cells:
+        cells[0].source += " [sheet](sheet.pdf)"
+    assert main(["export", "out", "--stills"]) == 0
+    mine = [out / name for name in ["02_mine.html", "copy.html", "lecturekit/mine.txt"]]
+    for path in mine:
+        path.write_bytes((out / "index.html").read_bytes() * (path.stem == "copy"))
+    if not has_its_list:
+        (out / "lecturekit/written.json").unlink()
+    choose(course, [0])
+    assert main(["export", "out", "--stills", "--no-solutions"]) == 0
+    assert not list(out.glob("01_*")) and all(path.exists() for path in mine)
+    if has_its_list:
+        assert not [*out.rglob("01_*"), *out.rglob("*.zip"), *out.rglob("*.pdf")]
 
 
 def test_another_file_is_never_overwritten(course, capsys):

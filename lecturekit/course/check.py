@@ -1,0 +1,221 @@
+"""What is broken in a course. Each fault is one line, with its place and its mend."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import unquote
+
+from ..errors import LecturekitError, listing
+from ..exercises import keyfile
+from ..exercises.folder import KEYS_FOLDER, OUTLINE
+from ..exercises.outline import Outline, by_name, name_of
+from . import links, markdown, numbers, workspace
+from .cells import (
+    OWN_KEY,
+    PERSONAL,
+    code_of,
+    exercises_in,
+    printed,
+    prose_of,
+    shows_a_verdict,
+    tags,
+)
+from .edition import Edition, found_in, kits_cells
+from .pack import extra_texts
+from .running import Run
+
+NEEDS = re.compile(r"(?s)\*\*You need\*\*.*?(?:\n\n|\Z)")
+LOADED = re.compile(r"""\blk\.load\(["'](\w+)""")
+RERUN = "Choose Kernel ▸ Restart Kernel and Run All Cells, and save."
+
+
+def faults_in(outline: Outline, editions: list[Edition], runs: list[Run]) -> list[str]:
+    texts = extra_texts(outline)
+    sections = {name: markdown.anchors(text) for name, text in texts.items()}
+    for edition in editions:
+        sections[edition.path.name] = {
+            a for c in edition.cells for a in markdown.anchors(prose_of(c))
+        }
+    faults = []
+    for edition, run in zip(editions, runs, strict=True):
+        faults += failed_cells(edition, run) or [*stale_outputs(edition, run)]
+        faults += [*unmatched_keys(edition, editions), *unfit_exercises(edition, run)]
+        faults += [*stale_numbers(edition, run, outline), *unread_tables(edition, outline.folder)]
+        faults += needs_later(edition, outline)
+        for cell, place in zip(edition.cells, edition.places, strict=True):
+            faults += dead_links(prose_of(cell), edition.path.name, place, sections, outline.folder)
+    for name, text in texts.items():
+        for entry in text.split("\n\n"):
+            place = name + "".join(
+                f", under “{term}”" for term in re.findall(r"^\*\*(.*?)\.?\*", entry)
+            )
+            faults += dead_links(entry, name, place, sections, outline.folder)
+    return faults
+
+
+def failed_cells(edition: Edition, run: Run) -> list[str]:
+    return [
+        f"{edition.places[k]}: This cell fails. {' '.join(failure.split()).rstrip('.')}. "
+        + mend_for(failure)
+        for k, (_, failure) in run.by_cell(edition).items()
+        if failure
+    ]
+
+
+def mend_for(failure: str) -> str:
+    if failure.startswith("NameError"):
+        return "Make that name in a cell above, one that students get too, or cut this cell."
+    return (
+        "Correct it or cut it. A file that it reads must be in the course's folder, and named "
+        "in full in the lesson."
+    )
+
+
+def stale_outputs(edition: Edition, run: Run) -> Iterator[str]:
+    """The first only, since one step mends them all."""
+    for k, (outputs, _) in run.by_cell(edition).items():
+        cell = edition.cells[k]
+        is_compared = cell.outputs and not (exercises_in(cell) or PERSONAL.search(cell.source))
+        if is_compared and printed(cell.outputs).split() != printed(outputs).split():
+            yield (
+                f"{edition.places[k]}: What is saved isn't what this cell now shows. {RERUN} "
+                "Random numbers need a seed."
+            )
+            return
+
+
+def keys_of(edition: Edition) -> dict[str, keyfile.KeyText]:
+    folder = edition.path.parent
+    homes = [Path(name).stem for name in edition.files if name.startswith(f"{KEYS_FOLDER}/")]
+    return {name: key for home in homes for name, key in keyfile.of_lesson(home, folder).items()}
+
+
+def unmatched_keys(edition: Edition, editions: list[Edition]) -> Iterator[str]:
+    try:
+        keys = keys_of(edition)
+    except LecturekitError as error:
+        yield str(error).removesuffix(keyfile.MEND).strip()
+        return
+    own_keys = [name for cell in edition.cells for name in OWN_KEY.findall(code_of(cell))]
+    asked = [name for cell in edition.cells for name in exercises_in(cell)]
+    for cell, place in zip(edition.cells, edition.places, strict=True):
+        for name in (name for name in exercises_in(cell) if name not in [*keys, *own_keys]):
+            home = name.partition(".")[0].zfill(2) if "." in name else name_of(edition.path)
+            yield (
+                f"{place}: Exercise {name} has no key. Write one in {KEYS_FOLDER}/{home}.md, under "
+                f"a name such as {home.removeprefix('0')}.1, or cut the exercise."
+            )
+        for name in re.findall(r"(?m)^#+ Exercise (\w+\.\w+)", prose_of(cell)):
+            if name in keys and name not in asked:
+                yield f'{place}: No cell calls lk.check("{name}", ...). Add one, or cut this.'
+    anywhere = {name for other in editions for cell in other.cells for name in exercises_in(cell)}
+    for name in (name for name in keys if name not in anywhere):
+        yield (
+            f"{KEYS_FOLDER}/{keys[name].path.name}: The key to {name} has no exercise, so it would "
+            f"stay unsolved on every student's map. Delete its section, or put the exercise back."
+        )
+
+
+def unfit_exercises(edition: Edition, run: Run) -> Iterator[str]:
+    for k, (outputs, _) in run.by_cell(edition).items():
+        for name in exercises_in(edition.cells[k]):
+            if name in run.faults:
+                yield f"{edition.places[k]}: {run.faults[name]}"
+            if shows_a_verdict(outputs):
+                yield f"{edition.places[k]}: This cell answers {name}. Put three dots in its place."
+
+
+def stale_numbers(edition: Edition, run: Run, outline: Outline) -> Iterator[str]:
+    """A number with decimals must be printed somewhere, unless an exercise makes it up.
+
+    In text that is still the kit's, any number must be printed by a cell that printed it there.
+    """
+    kits = {cell.id: cell for cell in kits_cells(name_of(edition.path))}
+    anywhere: numbers.Values = []
+    changes = []
+    for k, (outputs, _) in run.by_cell(edition).items():
+        if exercises_in(edition.cells[k]) or PERSONAL.search(edition.cells[k].source):
+            continue  # its numbers are the names of exercises
+        anywhere += (now := numbers.shown_by(edition.cells[k], outputs))
+        if (before := kits.get(edition.cells[k].get("id"))) and code_of(before):
+            changes.append((numbers.shown_by(before, before.outputs), now))
+    anywhere.sort()
+
+    kits_texts = [links.for_course(prose_of(cell), outline) for cell in kits.values()]
+    texts = [
+        (place, prose_of(cell), not {"exercise", "solution"} & set(tags(cell)))
+        for cell, place in zip(edition.cells, edition.places, strict=True)
+    ]
+    for name in run.tables:
+        if (key := keyfile.find(name, outline.folder)) and (ours := keyfile.find(name, None)):
+            texts.append((f"{KEYS_FOLDER}/{key.path.name}, exercise {name}", key.solution, False))
+            kits_texts.append(ours.solution)
+    for place, text, gives_results in texts:
+        found = {
+            str(number): None
+            for number in numbers.claims_in(NEEDS.sub("", text))
+            if (gives_results and number.decimals and not number.is_among(anywhere))
+            or (text in kits_texts and number.has_gone(changes))
+        }
+        if found:
+            yield (
+                f"{place}: The cells don't print {listing(found)}. Correct the text, or mark a "
+                f"number that is from elsewhere: <!-- given: {next(iter(found))} -->"
+            )
+
+
+def unread_tables(edition: Edition, folder: Path) -> Iterator[str]:
+    for cell, place in zip(edition.cells, edition.places, strict=True):
+        for table in LOADED.findall(code_of(cell)):
+            name = f"data/{table}.csv"
+            ours, theirs = workspace.course_files().get(name), found_in(folder, [name]).get(name)
+            if ours and theirs and ours.split() != theirs.split():
+                yield (
+                    f"{place}: {name} has been changed, but lk.load gives the kit's own table. "
+                    f'To use yours, write lk.read_table("{name}") here and in the keys.'
+                )
+
+
+def needs_of(edition: Edition) -> list[str]:
+    """The lessons that are linked to in the paragraph that begins with You need."""
+    paragraphs = NEEDS.findall("\n\n".join(map(prose_of, edition.cells)))
+    return [unquote(link).partition("#")[0] for link in markdown.links("\n\n".join(paragraphs))]
+
+
+def needs_later(edition: Edition, outline: Outline) -> list[str]:
+    later = outline.lessons[outline.lessons.index(edition.path) + 1 :]
+    return [
+        f"{OUTLINE}: {edition.path.name} comes before {path.name}, which it needs. Change the "
+        "order, or take that link out of its paragraph “You need”."
+        for path in later
+        if path.name in needs_of(edition)
+    ]
+
+
+def needs_left_out(outline: Outline, editions: list[Edition]) -> Iterator[str]:
+    """No fault, since the class may have learnt that elsewhere."""
+    taught = by_name(outline.lessons)
+    for edition in editions:
+        said = " ".join(NEEDS.findall("\n\n".join(map(prose_of, edition.cells))))
+        if lacking := [n for n in re.findall(r"[Ll]esson (\d+)", said) if n.zfill(2) not in taught]:
+            lessons = f"lesson{'s' * (len(lacking) > 1)} {listing(lacking)}"
+            yield f"{edition.path.name} leans on {lessons}, which this course leaves out."
+
+
+def dead_links(
+    text: str, source: str, place: str, sections: dict[str, set[str]], folder: Path
+) -> Iterator[str]:
+    for link in markdown.links(text):
+        name, section = markdown.target_of(link, source)
+        if name is None:
+            continue
+        if name in sections and section and section not in sections[name]:
+            yield (
+                f"{place}: The link to {name}#{section} is dead, since no heading there has "
+                "those words. Correct what follows the #, or cut it."
+            )
+        elif name not in sections and not found_in(folder, [name]):
+            yield (
+                f"{place}: The link to {name} is dead. Put that file in the course's folder, "
+                "or correct the link."
+            )

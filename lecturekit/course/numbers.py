@@ -1,0 +1,68 @@
+"""Numbers in a lesson's prose that its cells don't bear out."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from nbformat import NotebookNode
+
+from .cells import printed
+
+GIVEN = re.compile(r"<!-- *given:(.*?)-->")
+# Code, links, comments and the names of lessons and exercises state no result.
+NO_CLAIM = re.compile(
+    r"(?is)```.*?```|`[^`]*`|<!--.*?-->|</?[a-z][^<>$]*>|\[[^\]]*\]\([^)]*\)|https?://\S+"
+    r"|\b(lesson|exercise|section|figure|table)s? [\d.]+"
+)
+IN_PROSE = re.compile(r"(?<![\w.])(\d{1,3}(?:,\d{3})+|\d+)(\.\d+)?(?!\w|\.\d)(\\?%)?")
+IN_OUTPUT = re.compile(r"\d+(?:\.\d+)?(?:e[-+]\d+)?")
+Values = list[float]  # in order of size, and without their signs, which prose often gives in words
+
+
+@dataclass(frozen=True)
+class Number:
+    """As the prose has it."""
+
+    whole: str
+    decimals: str  # with their point
+    per_cent: str
+
+    def __str__(self) -> str:
+        return self.whole + self.decimals
+
+    def is_among(self, values: Values) -> bool:
+        """Equal to one of them but for its rounding. 25% may have been printed as 0.25."""
+        value = float(str(self).replace(",", ""))
+        half = 0.5000001 * 10.0 ** -len(self.decimals[1:])
+        for scale in [1, 0.01] if self.per_cent else [1]:
+            k = bisect_left(values, (value - half) * scale)
+            if k < len(values) and values[k] <= (value + half) * scale:
+                return True
+        return False
+
+    def has_gone(self, changes: list[tuple[Values, Values]]) -> bool:
+        """Some cells printed it before, and none of those does now."""
+        sources = [now for before, now in changes if self.is_among(before)]
+        return bool(sources) and not any(map(self.is_among, sources))
+
+
+def claims_in(text: str) -> Iterator[Number]:
+    """Not single digits, which are everywhere, or what the text marks as given."""
+    given = " ".join(GIVEN.findall(text)).split()
+    for parts in IN_PROSE.findall(NO_CLAIM.sub(" ", text)):
+        if len(written := str(number := Number(*parts))) > 1 and written not in given:
+            yield number
+
+
+def values_in(text: str) -> Values:
+    joined = re.sub(r"(?<=\d)[,_](?=\d{3}\b)", "", text)  # 1,000 may be one number or two
+    return sorted(set(map(float, IN_OUTPUT.findall(f"{text} {joined}"))))
+
+
+def shown_by(cell: NotebookNode, outputs: list[NotebookNode]) -> Values:
+    """In its code, in what it prints, and in the descriptions of its pictures."""
+    pictures = (output.get("metadata", {}).get("image/png", {}) for output in outputs)
+    return values_in(
+        " ".join([cell.source, printed(outputs), *(p.get("alt", "") for p in pictures)])
+    )

@@ -1,0 +1,60 @@
+"""A course in one file, with what students should have and nothing else."""
+
+import json
+from pathlib import Path
+
+from ..errors import LecturekitError
+from ..exercises.folder import OUTLINE
+from ..exercises.outline import Outline
+from ..files import write
+from . import archive, links, workspace
+from .edition import Edition, as_bytes, found_in, named_in
+
+GLOSSARY = "glossary.md"
+ABOUT_DATA = "data/README.md"
+
+
+def write_pack(outline: Outline, editions: list[Edition], target: Path) -> list[str]:
+    """Returns the names of the files in it that are the instructor's own."""
+    if target.exists() and not archive.is_ours(target):
+        raise LecturekitError(
+            f"{target} would be overwritten, and isn't a pack. Name another file."
+        )
+    files = pack_files(outline, editions)
+    write(target, archive.zipped(files))
+    return [name for name in files if name not in workspace.course_files()]
+
+
+def pack_files(outline: Outline, editions: list[Edition]) -> dict[str, bytes]:
+    tables = [name for name in workspace.course_files() if name.startswith("data/")]
+    files = found_in(outline.folder, tables)
+    for edition in editions:
+        files |= edition.files | {edition.path.name: as_bytes(edition.notebook)}
+    texts = extra_texts(outline)
+    files |= named_in(list(texts.values()), outline.folder)
+    texts[OUTLINE] = outline_text(outline)
+    return files | {name: text.encode() for name, text in texts.items()}
+
+
+def extra_texts(outline: Outline) -> dict[str, str]:
+    """The glossary, and the description of the data."""
+    texts = {}
+    for name, content in found_in(outline.folder, [GLOSSARY, ABOUT_DATA]).items():
+        try:
+            texts[name] = content.decode("utf-8-sig")
+        except UnicodeError:
+            raise LecturekitError(f"{name} isn't saved as UTF-8. Save it again so.") from None
+    return texts | {GLOSSARY: links.glossary_for(texts[GLOSSARY], outline)}
+
+
+def outline_text(outline: Outline) -> str:
+    """Written afresh, since the comments in the instructor's own file may be private."""
+
+    def line(name: str, value: object) -> str:
+        return f"{name} = {json.dumps(value, ensure_ascii=False)}"  # which is also TOML
+
+    fields = ["title", "author", "description", "cover"]
+    lines = [line(name, getattr(outline.written, name)) for name in fields]
+    for title, paths in outline.parts:
+        lines += ["", "[[part]]", line("title", title), line("lessons", [p.name for p in paths])]
+    return "\n".join([*lines, ""])

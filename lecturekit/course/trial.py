@@ -1,0 +1,63 @@
+"""Run in a lesson's own kernel: each solution is tried where a student would paste it."""
+
+import os
+from base64 import b64encode
+from pathlib import Path
+from typing import Any
+
+from IPython.display import display
+
+from ..errors import LecturekitError
+from ..exercises import keyfile
+from ..exercises.key import Key
+from ..exercises.lookup import table_for
+from ..explore.frame import packed
+from ..stills import TRIALS
+
+WAITING: list[tuple[str, str, dict[str, Any]]] = []
+
+
+def note(name: str, options: str, variables: dict[str, Any]) -> None:
+    """Solutions wait for the end, since one that drew random numbers would change the lesson's."""
+    WAITING.append((name, options, dict(variables)))
+
+
+def report(folder: str) -> None:
+    """For each exercise with a key: its table of verdicts for a page, and what is wrong with it."""
+    results = {}
+    for name, options, variables in WAITING:
+        table = None
+        try:
+            if not (entry := keyfile.find(name, Path(folder))):
+                continue
+            table = table_for(key := keyfile.key_of(entry), options)
+            fault = misfit(entry, key, variables)
+        except LecturekitError as error:
+            fault = str(error).replace(folder + os.sep, "").replace(keyfile.MEND, "Mend it there.")
+        results[name] = {"table": as_text(table) if table else "", "fault": fault}
+    display({TRIALS: results}, raw=True)
+
+
+def misfit(entry: keyfile.KeyText, key: Key, variables: dict[str, Any]) -> str:
+    where = f"{entry.path.parent.name}/{entry.path.name}"
+    steps, answer = keyfile.split_solution(keyfile.code_in(entry.solution), entry.name)
+    try:
+        exec(steps, variables)
+        status, _ = key.compare(eval(answer, variables))
+    except Exception as error:
+        return (
+            f"The solution to {entry.name} fails here, with {type(error).__name__}: {error}. "
+            f"Have the lesson make what it uses, or change it in {where}."
+        )
+    if status != "right":
+        return (
+            f"The solution to {entry.name}, worked here, is marked wrong. Its key uses other data "
+            f"than the lesson. In {where}, make the code above the hint match the lesson's, and "
+            "correct the numbers in the solution's text."
+        )
+    return ""
+
+
+def as_text(content: dict[str, Any]) -> str:
+    """Packed, so that it is small, and no search of the page comes upon an answer."""
+    return b64encode(packed(content, effort=9)).decode()
