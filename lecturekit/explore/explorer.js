@@ -40,10 +40,10 @@ function wholeView([width, height], pixels) {
 }
 
 /** One panel. If it is too wide, its axes are squeezed, so that its words keep their size. */
-function panelView({ box, room }, pixels, top) {
+function panelView({ box, room }, pixels, top, thickest) {
   const width = room[2] - room[0];
   const inner = box[2] - box[0];
-  const pen = Math.min(Math.max(pixels / width, 0.11), 0.14);
+  const pen = Math.max(Math.min(pixels / width, thickest, 0.14), 0.11);
   const squeeze = Math.max(0.3, (pixels / pen - (width - inner)) / inner);
   const inside = (x) => Math.min(Math.max(x - box[0], 0), inner);
   const x = (x) => pen * (x - room[0] + (squeeze - 1) * inside(x));
@@ -163,7 +163,7 @@ class Picture {
     this.element.onpointermove = this.element.onpointerdown = (event) => this.pointAt(event);
     this.element.onpointerleave = (event) => event.pointerType === "mouse" && this.light(null);
     this.element.onclick = () => this.choose();
-    this.canvas.onblur = () => this.light(null);
+    this.element.onpointercancel = this.canvas.onblur = () => this.light(null);
   }
 
   layOut(width, tallest, density) {
@@ -173,7 +173,7 @@ class Picture {
     if (width < NARROW && panels.length) {
       pixels = width;
       this.views = panels.map((panel) => {
-        const view = panelView(panel, pixels, height);
+        const view = panelView(panel, pixels, height, tallest / size[1]);
         height = view.y(panel.room[3]) + 6;
         return view;
       });
@@ -214,10 +214,14 @@ class Picture {
     canvas.clearRect(...this.extent);
     canvas.drawImage(this.backdrop, ...this.extent);
     drawMarks(canvas, this.marks, this.views, this.stage.isDark);
+    const ring = (spots, look) => {
+      const points = spots.flatMap((spot) => [spot.x, spot.y]);
+      drawMarks(canvas, [{ stroke: "#222222ff", points, ...look }], this.views, this.stage.isDark);
+    };
+    const offered = this.pick?.rows ? this.named().filter((spot) => this.stopOf(spot) >= 0) : [];
     const lit = this.lit ? this.named().filter((spot) => spot.row === this.lit.row) : [];
-    const ring = { radius: 60, stroke: "#222222ff", width: 16, fill: "#e69f00aa" };
-    const points = lit.flatMap((spot) => [spot.x, spot.y]);
-    drawMarks(canvas, [{ ...ring, points }], this.views, this.stage.isDark);
+    ring(offered, { radius: 65, width: 9, dashes: [20, 20] });
+    ring(lit, { radius: 60, width: 16, fill: "#e69f00aa" });
     this.describe(lit.find((spot) => spot.panel === this.lit.panel) ?? lit[0]);
   }
 
@@ -233,6 +237,11 @@ class Picture {
     return this.spots.filter((spot) => spot.panel >= 0);
   }
 
+  /** Where choosing a point puts the control, or -1. A page has frames for only a few points. */
+  stopOf(spot) {
+    return spot && this.pick ? (this.pick.rows?.indexOf(spot.row) ?? spot.row) : -1;
+  }
+
   describe(spot) {
     this.tip.hidden = !spot;
     if (!spot) return;
@@ -243,6 +252,8 @@ class Picture {
       if (!this.plan.named || spot.panel !== this.named()[0].panel)
         lines.push(reading(y, (box[3] - spot.y) / (box[3] - box[1])));
     }
+    if (this.pick && this.stopOf(spot) < 0)
+      lines.push("This page can pick only", "a point in a dashed ring.");
     this.tip.textContent = lines.join("\n");
     const view = this.viewOf(spot.panel);
     const left = view.x(spot.x);
@@ -256,7 +267,7 @@ class Picture {
   light(spot) {
     if (spot?.row === this.lit?.row && spot?.panel === this.lit?.panel) return;
     this.lit = spot;
-    this.canvas.style.cursor = spot && this.pick ? "pointer" : "";
+    this.canvas.style.cursor = this.stopOf(spot) < 0 ? "" : "pointer";
     this.draw();
   }
 
@@ -273,7 +284,8 @@ class Picture {
     let reach = event.pointerType === "touch" ? 24 : 12;
     for (const spot of this.named()) {
       const view = this.viewOf(spot.panel);
-      const gap = Math.hypot(view.x(spot.x) - x, view.y(spot.y) - y);
+      const pull = this.pick?.rows?.includes(spot.row) ? 2 : 1; // to be hit even in a crowd
+      const gap = Math.hypot(view.x(spot.x) - x, view.y(spot.y) - y) / pull;
       if (gap < reach) {
         best = spot;
         reach = gap;
@@ -283,9 +295,8 @@ class Picture {
   }
 
   choose() {
-    if (!this.lit || !this.pick) return;
-    const { pick, rows } = this.pick;
-    this.stage.move({ [pick]: rows ? nearest(rows, this.lit.row) : this.lit.row });
+    const stop = this.stopOf(this.lit);
+    if (stop >= 0) this.stage.move({ [this.pick.pick]: stop });
   }
 
   /** Left and right go along a panel's points, and up and down from panel to panel. */
@@ -305,9 +316,7 @@ class Picture {
   /** A cover over a panel, in which dragging moves controls: see Drag in hands.py. */
   grip(hand) {
     const element = make("div", { className: "lk-grip" });
-    element.style.touchAction = hand.y ? "none" : "pan-y";
     const drag = (event) => {
-      if (!element.hasPointerCapture(event.pointerId)) return;
       const view = this.viewOf(hand.panel);
       const [x, y] = this.pointer(event);
       const places = { [hand.x[0]]: nearest(hand.x[1].map(view.x), x) };
@@ -315,11 +324,20 @@ class Picture {
       this.stage.move(places);
     };
     element.onpointerenter = () => this.stage.attend(hand.x[0]);
-    element.onpointermove = drag;
+    element.onpointermove = (event) => element.hasPointerCapture(event.pointerId) && drag(event);
+    element.onclick = drag;
     element.onpointerdown = (event) => {
       element.setPointerCapture(event.pointerId);
-      drag(event);
+      if (event.pointerType === "mouse") drag(event); // a finger may be about to scroll
     };
+    // A finger that goes up or down scrolls, unless it came down on the very point that it drags.
+    element.addEventListener("touchstart", (event) => {
+      if (!hand.y) return;
+      const view = this.viewOf(hand.panel);
+      const [x, y] = this.pointer(event.touches[0]);
+      const [across, up] = [hand.x, hand.y].map(([k, stops]) => stops[this.stage.at[k]]);
+      if (Math.hypot(view.x(across) - x, view.y(up) - y) < 24) event.preventDefault();
+    });
     return { hand, element };
   }
 }
@@ -358,13 +376,18 @@ export class Stage {
     this.asker = Math.random(); // tells our replies from those to another view of the same widget
     element.classList.add("lk-stage");
     element.stage = this;
+    // A touch is cancelled once it proves to be a scroll. Put back whatever it had moved by then.
+    element.onpointerdown = () => {
+      const before = this.at;
+      element.onpointercancel = () => this.move(before);
+    };
     this.resizing = new ResizeObserver(() => requestAnimationFrame(() => this.layOut()));
     this.resizing.observe(element);
     this.theming = new MutationObserver(() => this.layOut());
     this.theming.observe(document.body, { attributes: true });
     this.relay = () => this.layOut();
     for (const name of ["resize", "beforeprint", "afterprint"]) addEventListener(name, this.relay);
-    matchMedia("(prefers-color-scheme: dark)").onchange = this.relay;
+    matchMedia("screen and (prefers-color-scheme: dark)").onchange = this.relay; // paper is light
   }
 
   close() {
