@@ -51,7 +51,8 @@ function fit(body) {
   keepStopsWithFormulas(body);
   for (const picture of body.querySelectorAll("img[width]"))
     picture.style.setProperty("--width", picture.getAttribute("width"));
-  const spills = (e) => e.scrollWidth > e.clientWidth + 1;
+  const spills = (e) => e.scrollWidth > e.clientWidth + 1 || e.scrollHeight > e.clientHeight + 1;
+  const scrolls = getComputedStyle(body).overflowY === "auto"; // as on a phone
   const stage = body.querySelector(".lk-stage");
   for (let percent = stage ? 100 : 112; percent > 25; percent -= 4) {
     body.style.setProperty("--scale", percent / 100);
@@ -60,8 +61,27 @@ function fit(body) {
       stage.style.setProperty("--room", body.clientHeight - (used - stage.offsetHeight));
       stage.stage?.layOut();
     }
-    if (body.scrollHeight <= body.clientHeight + 1 && !spills(body)) break;
+    if (scrolls || !spills(body)) break;
   }
+  // Whatever scrolls can take the focus, so that keys scroll it too.
+  for (const part of [body, ...body.children])
+    if (scrolls && spills(part)) part.tabIndex = 0;
+    else part.removeAttribute("tabindex");
+}
+
+/** Not a swipe: working a control, pinching, or moving something that is wider than the screen. */
+function onSwipe(element, turn) {
+  const sideways = (target) => target.getBoundingClientRect().left - target.scrollLeft;
+  let start = null;
+  element.addEventListener("touchstart", ({ target, touches }) => {
+    const isFree = touches.length === 1 && !target.closest(".lk-controls, .lk-grip, .lk-menu");
+    start = isFree && { x: touches[0].clientX, y: touches[0].clientY, left: sideways(target) };
+  });
+  element.addEventListener("touchend", ({ target, changedTouches: [end] }) => {
+    if (!start || start.left !== sideways(target) || visualViewport.scale > 1.01) return;
+    const across = start.x - end.clientX;
+    if (Math.abs(across) > 40 + Math.abs(start.y - end.clientY)) turn(Math.sign(across));
+  });
 }
 
 /** The host gives `lessons`, as pairs of a title and an address, and `next`, one such pair. It has
@@ -91,6 +111,9 @@ export class Deck {
     });
     addEventListener("keydown", (event) => this.press(event), true);
     addEventListener("resize", () => this.scale());
+    // A phone's slides have not been fitted to a sheet.
+    matchMedia("print").onchange = () => this.screen.querySelectorAll(".lk-body").forEach(fit);
+    onSwipe(this.element, (way) => this.turn(way));
     this.element.oncontextmenu = (event) => event.stopPropagation();
     this.element.onclick = ({ target }) => {
       this.element.classList.remove("lk-black");
@@ -115,8 +138,7 @@ export class Deck {
   }
 
   scale() {
-    const scale = Math.min(innerWidth / WIDTH, innerHeight / HEIGHT);
-    this.screen.style.scale = scale;
+    this.element.style.setProperty("--zoom", Math.min(innerWidth / WIDTH, innerHeight / HEIGHT));
     for (const { stage } of this.screen.querySelectorAll(".lk-stage")) stage?.layOut();
   }
 
@@ -134,6 +156,7 @@ export class Deck {
       for (const [j, cells] of steps.entries())
         for (const cell of cells) cell.classList.toggle("lk-later", k === this.at && j > this.step);
     }
+    this.slides[this.at].steps[this.step][0]?.scrollIntoView({ block: "nearest" }); // on a phone
     this.menu.hidden = true;
     this.element.focus();
     this.host.remember(`${this.at + 1}${this.step ? `.${this.step}` : ""}`);
@@ -177,7 +200,8 @@ export class Deck {
     }
     // A control keeps the keys that work it, but never those that a clicker sends.
     const types = target.matches?.("textarea, select, input:not([type=range], [type=checkbox])");
-    const moves = target.matches?.("input, canvas") && /^(Arrow|Home|End)/.test(key);
+    const takesArrows = target.matches?.("input, canvas, .lk-body, .lk-body > *");
+    const moves = takesArrows && /^(Arrow|Home|End)/.test(key);
     const presses = target.matches?.("button, summary, a, canvas, [type=checkbox]");
     const isOwn = types || moves || (presses && !this.typed && [" ", "Enter"].includes(key));
     if (isOwn && !/^(Page|Escape|F5)/.test(key)) return;
