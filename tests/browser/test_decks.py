@@ -39,18 +39,25 @@ FAULTS = """slide => {
 }"""
 
 
-def faults(page):
-    for _ in range(50):  # mathematics and pictures are laid out a moment after they appear
-        if not (found := page.locator(SLIDE).evaluate(FAULTS)):
-            break
-        page.wait_for_timeout(100)
+def of_the_slide(page, function):
+    """In one trip to the browser, where a locator's `evaluate` takes three."""
+    (found,) = page.evaluate(f"[...document.querySelectorAll('{SLIDE}')].map({function})")
     return found
+
+
+def assert_faults(page, *kinds):
+    for _ in range(50):  # mathematics and pictures are laid out a moment after they appear
+        found = of_the_slide(page, FAULTS)
+        if {fault.split()[0].strip(":") for fault in found} == set(kinds):
+            return
+        page.wait_for_timeout(100)
+    raise AssertionError((place(page), found))
 
 
 def place(page):
     """The slide's number, and how many of its cells are still to come."""
-    return page.locator(SLIDE).evaluate(
-        "e => [parseInt(e.lastChild.textContent), e.querySelectorAll('.lk-later').length]"
+    return of_the_slide(
+        page, "e => [parseInt(e.lastChild.textContent), e.querySelectorAll('.lk-later').length]"
     )
 
 
@@ -87,7 +94,8 @@ def lecture(page, name, needs_python=()):
             if cell.source.startswith("lk.explore.") and cell.source not in needs_python:
                 drag_each_slider(page)
             visited.append(here := place(page))
-            assert here[1] or not faults(page), (here, faults(page))
+            if not here[1]:
+                assert_faults(page)
             before = page.evaluate(settings)
             page.keyboard.press("PageDown")
             assert page.evaluate(settings) == before
@@ -146,7 +154,9 @@ def deck(request, browser):
     else:
         present(page := request.getfixturevalue("lab"), "00_start_here.ipynb")
     wait_for_deck(page)
-    return page
+    yield page
+    if request.param == "page":
+        page.context.close()
 
 
 def press(page, *keys):
@@ -239,10 +249,10 @@ def test_an_instructors_crowded_slide_fits_in_both_forms(browser, lab, home, tmp
         wait_for_deck(page)
         for part in ["h2", "img"]:
             expect(page.locator(SLIDE).locator(part)).to_be_in_viewport(ratio=1)
-        assert {fault.split()[0].strip(":") for fault in faults(page)} == {"small"}
+        assert_faults(page, "small")
 
 
 def test_the_walk_would_notice_a_fault(browser, pages):
     page = deck_page(browser, pages, "00_start_here.ipynb")
     page.locator(SLIDE).locator("h1").evaluate("e => e.innerText = 'words $x$ '.repeat(3000)")
-    assert {fault.split(":")[0] for fault in faults(page)} == {"overflows", "raw", "small"}
+    assert_faults(page, "overflows", "raw", "small")
