@@ -25,6 +25,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     options = parser().parse_args(arguments)
+    # jsonschema does without this if it must, and it would add 1.5 seconds to reading a notebook.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         options.run(options)
     except LecturekitError as error:
@@ -137,12 +139,14 @@ def present(options: Options) -> None:
 
 def check(options: Options) -> None:
     """Run a course's lessons, and list what is broken in them."""
-    from .course import check, edition, running
+    from .course import edition, running
 
     outline = chosen_course(options)
     editions = edition.editions_of(outline)
-    runs = running.run_all([running.job_for(each) for each in editions], outline.folder)
-    faults = check.faults_in(outline, editions, runs)
+    with running.started([*map(running.job_for, editions)], outline.folder) as wait:
+        from .course import check
+
+        faults = check.faults_in(outline, editions, wait())
     notes = [*withheld(editions), *check.needs_left_out(outline, editions)]
     for line in [*(f"Note: {note}" for note in notes), *faults]:
         print(line)
@@ -167,12 +171,19 @@ def pack(options: Options) -> None:
 
 def export(options: Options) -> None:
     """Write the course as a book of HTML pages and slides, live with no Python or network."""
-    from .course import edition, export
+    from .course import edition, running
 
     outline = chosen_course(options)
     editions = edition.editions_of(outline)
-    solutions, is_live = not options.no_solutions, not options.stills
-    faults = export.write_pages(outline, editions, options.target, solutions, is_live)
+    jobs = (
+        [] if options.stills else [running.practice_job(outline), *map(running.job_for, editions)]
+    )
+    with running.started(jobs, outline.folder) as wait:
+        from .course import export
+
+        faults = export.write_pages(
+            outline, editions, wait, options.target, not options.no_solutions
+        )
     for line in [*(f"Note: {note}" for note in withheld(editions)), *faults]:
         print(line)
     if faults:

@@ -8,8 +8,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from ..errors import LecturekitError
-from ..exercises.check import VERDICTS
-from ..exercises.log import LOGGED
+from ..exercises.log import LOGGED, VERDICTS
 from ..exercises.outline import CHECKED
 
 OWN_KEY = re.compile(r"""\blk\.exercise\(\s*["']([^"']+)""")

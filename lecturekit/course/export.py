@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from functools import partial
 from html import escape, unescape
 from pathlib import Path
@@ -18,17 +19,15 @@ from pygments.lexers import PythonLexer
 
 from ..display import one_script
 from ..exercises import log
-from ..exercises.check import VERDICTS
 from ..exercises.outline import Outline, name_of, spelt
-from ..exercises.practice.faults import taught_in
 from ..exercises.progress import SIGNS
 from ..stills import FRAMES, is_explorer
 from . import archive, check, markdown, site
-from .cells import printed, tags
+from .cells import printed, prose_of, tags
 from .edition import Edition, as_bytes, found_in
 from .pack import ABOUT_DATA, GLOSSARY, extra_texts, pack_files
-from .page import Page, glossary_with_anchors, is_key, lesson_page, search_index, text_cell
-from .running import Run, job_for, practice_job, run_all
+from .page import Page, is_key, lesson_page, search_index, text_cell, with_anchors
+from .running import Run
 
 PACKAGE = Path(__file__).parents[1]
 TEMPLATES = PACKAGE / "course" / "pages"
@@ -47,7 +46,7 @@ RULES = {
     "solved": log.SOLVED,
     "logged": log.LOGGED,
     "signs": SIGNS,
-    "verdicts": VERDICTS,
+    "verdicts": log.VERDICTS,
 }
 ABOUT_PRACTICE = """# Practice
 
@@ -56,28 +55,36 @@ This page has a fixed set. In a notebook, `lk.practice()` makes a new problem ev
 
 
 def write_pages(
-    outline: Outline, editions: list[Edition], target: Path, solutions: bool, is_live: bool
+    outline: Outline,
+    editions: list[Edition],
+    wait: Callable[[], list[Run]],
+    target: Path,
+    solutions: bool,
 ) -> list[str]:
-    """Write a page and a deck for each lesson. Returns the faults that running them has shown."""
+    """Write a page and a deck for each lesson, and return the faults that running them has shown.
+
+    `wait` gives the run that made the practice problems, and then each lesson's; or none at all.
+    """
     names = [f"{e.path.stem}{end}.html" for e in editions for end in ["", ".slides"]]
     site.check_free(target, [*names, INDEX, SEARCH, PRACTICE, "glossary.html", "data.html"])
-    practice, *runs = [Run()] * (1 + len(editions))
-    if is_live:
-        jobs = [practice_job(taught_in(outline)), *map(job_for, editions)]
-        practice, *runs = run_all(jobs, outline.folder)
-
-    lessons = [lesson_page(*pair, solutions, is_live) for pair in zip(editions, runs, strict=True)]
     texts = extra_texts(outline)
-    glossary = glossary_with_anchors(texts[GLOSSARY])
-    extras = [Page(PRACTICE, PRACTICE, "Practice", [text_cell(ABOUT_PRACTICE)])] * is_live + [
-        Page(GLOSSARY, "glossary.html", "Glossary", [text_cell(glossary)]),
+    files = assets() | downloads(outline, editions, solutions)
+    for cell in (cell for edition in editions for cell in edition.cells):
+        markdown.to_html(prose_of(cell))  # now, while the lessons run, and it is remembered
+
+    is_live = bool(runs := wait())
+    practice, *runs = runs or [Run()] * (1 + len(editions))
+    lessons = [lesson_page(*pair, solutions, is_live) for pair in zip(editions, runs, strict=True)]
+    extras = [
+        Page(GLOSSARY, "glossary.html", "Glossary", [text_cell(with_anchors(texts[GLOSSARY]))]),
         Page(ABOUT_DATA, "data.html", "The data", [text_cell(texts[ABOUT_DATA])]),
     ]
-    files = assets() | downloads(outline, editions, solutions)
-    index = json.dumps(search_index(lessons + extras), ensure_ascii=False)
+    if is_live:
+        extras.insert(0, Page(PRACTICE, PRACTICE, "Practice", [text_cell(ABOUT_PRACTICE)]))
+    index = json.dumps(search_index(lessons + extras))
     files["lecturekit/sections.js"] = f"window.sections = {index};".encode()
-    problems = printed(practice.outputs[0]).strip() if practice.outputs else ""
-    files |= rendered(outline, lessons, extras, {"problems": problems, "pack": PACK * solutions})
+    problems = printed(practice.outputs[0]).strip() if is_live else ""
+    files |= rendered(outline, lessons, extras, {"problems": problems, "pack": solutions and PACK})
     site.publish(target, files)
     return check.faults_in(outline, editions, runs) if is_live else []
 

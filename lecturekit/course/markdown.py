@@ -14,7 +14,8 @@ ANCHOR = re.compile(r"""<\w[^<>]*\b(?:id|name)=(["'])(.*?)\1""")
 
 @cache
 def to_html(text: str) -> str:
-    return markdown2html_mistune(text) if text else ""
+    # nbconvert would stop at a pasted picture that it isn't given. A page has them in its text.
+    return markdown2html_mistune(text.replace("](attachment:", "](pasted:"))
 
 
 def links(text: str) -> list[str]:

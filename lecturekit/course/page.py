@@ -17,6 +17,8 @@ from .edition import Edition
 from .markdown import to_html
 from .running import Run
 
+TO_PRACTICE = "[Go to the practice problems.](practice.html)"
+TO_PROGRESS = "[See how far you have got.](index.html#contents)"
 ON_A_PAGE = re.compile(r"(?s)<!-- *On a page:(.*?)-->")
 CALL = re.compile(r"\blk\.[\w.]+")  # all of the code that is worth a search
 # A heading, or a term of the glossary.
@@ -70,9 +72,9 @@ def lesson_page(edition: Edition, run: Run, solutions: bool, is_live: bool) -> P
                 about = {"name": name, "table": run.tables.get(name), "python": needs_python}
                 cells += [text_cell("", answer=about), *help_for(name, edition, solutions)]
         elif "lk.practice(" in code_of(cell):
-            cells += [text_cell("[Go to the practice problems.](practice.html)")] * is_live
+            cells.append(text_cell(TO_PRACTICE if is_live else ""))
         elif "lk.progress(" in code_of(cell):
-            cells += [text_cell("[See how far you have got.](index.html#contents)")] * is_live
+            cells.append(text_cell(TO_PROGRESS if is_live else ""))
         elif cell.cell_type == "markdown":
             cell.source = words_for_page(cell, solutions)
             cells.append(cell)
@@ -110,11 +112,11 @@ def text_cell(text: str, **more: Any) -> NotebookNode:
     return from_dict({"cell_type": "markdown", "source": text, "metadata": off_slides, **more})
 
 
-def glossary_with_anchors(text: str) -> str:
+def with_anchors(glossary: str) -> str:
     def entry(term: re.Match) -> str:
         return f'<dfn id="{quote(term[1].replace(" ", "-"))}">{term[1]}</dfn>.'
 
-    return re.sub(r"(?m)^\*\*(.+?)\.\*\*", entry, text)
+    return re.sub(r"(?m)^\*\*(.+?)\.\*\*", entry, glossary)
 
 
 def search_index(pages: list[Page]) -> list[list[str]]:

@@ -4,8 +4,9 @@ import os
 import re
 import subprocess
 import warnings
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 from hashlib import sha256
@@ -19,7 +20,9 @@ from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_code_cell, new_notebook
 
-from ..exercises.folder import CACHE, course_folder
+from ..exercises.folder import CACHE, RECORD, course_folder
+from ..exercises.outline import Outline
+from ..exercises.practice.faults import taught_in
 from ..files import write
 from ..stills import FOR_PAGE, FOR_SLIDES, TRIALS
 from ..waiting import show_progress
@@ -62,8 +65,9 @@ class Run(msgspec.Struct):
         return {k: (from_dict(shown), self.failures.get(j, "")) for j, (k, shown) in pairs}
 
 
-def run_all(jobs: list[Job], folder: Path) -> list[Run]:
-    """Several at a time, and only those whose last run in this folder is out of date."""
+@contextmanager
+def started(jobs: list[Job], folder: Path) -> Iterator[Callable[[], list[Run]]]:
+    """Begin those whose last run in this folder is out of date, and give a way to wait for all."""
 
     def run_and_keep(job: Job) -> Run:
         result = run(job)
@@ -73,15 +77,18 @@ def run_all(jobs: list[Job], folder: Path) -> list[Run]:
                 write(cache_of(job, folder), msgspec.json.encode([job.digest, result]))
         return result
 
+    def wait() -> list[Run]:
+        for name in show_progress(list(running), "Running what has changed"):
+            done[name] = running[name].result()
+        return [done[job.name] for job in jobs]
+
     done = {job.name: result for job in jobs if (result := last_run(job, folder))}
     pool = ThreadPoolExecutor(min(4, os.cpu_count() or 1))
+    running = {job.name: pool.submit(run_and_keep, job) for job in jobs if job.name not in done}
     try:
-        started = {job.name: pool.submit(run_and_keep, job) for job in jobs if job.name not in done}
-        for name in show_progress(list(started), "Running what has changed"):
-            done[name] = started[name].result()
+        yield wait
     finally:
         pool.shutdown(cancel_futures=True)  # so that Ctrl+C doesn't wait for all the rest
-    return [done[job.name] for job in jobs]
 
 
 def cache_of(job: Job, folder: Path) -> Path:
@@ -102,8 +109,8 @@ def package_digest() -> str:
     return sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
 
 
-def practice_job(taught: list[str]) -> Job:
-    return Job("practice", [new_code_cell(PRACTICE.format(taught))], {})
+def practice_job(outline: Outline) -> Job:
+    return Job("practice", [new_code_cell(PRACTICE.format(taught_in(outline)))], {})
 
 
 def job_for(edition: Edition) -> Job:
@@ -128,7 +135,7 @@ def run(job: Job) -> Run:
     settings = {"OPENBLAS_NUM_THREADS": "1"} | os.environ | {FOR_PAGE: "1", FOR_SLIDES: "1"}
     result = Run()
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        for name, content in job.files.items():
+        for name, content in (job.files | {RECORD: b""}).items():  # which marks a working folder
             write(Path(folder, name), content)
         last = new_code_cell(f"{TRIAL}report({folder!r})")
         notebook = new_notebook(cells=[*job.cells, last])

@@ -12,14 +12,8 @@ from ..errors import LecturekitError
 from . import keyfile, log
 from .folder import working_folder
 from .key import TOLERANCE, Inputs, Key
+from .log import VERDICTS
 
-VERDICTS = {
-    "blank": ("Not answered yet.", "#888888"),
-    "right": ("Right.", "#009E73"),
-    "mistake": ("Not yet.", "#D55E00"),
-    "wrong": ("Not yet.", "#D55E00"),
-    "unclear": ("Can't be checked.", "#E69F00"),
-}
 KEYS: dict[str, Key] = {}  # those that a notebook has set for itself
 
 

@@ -22,6 +22,14 @@ What = Literal["right", "wrong", "hint", "solution"]
 STEPS = {"tried": {"right": "solved", "solution": "shown"}, "shown": {"right": "solved after"}}
 BEGUN = "tried"  # its standing before the first of those steps
 SOLVED = ["solved", "solved after"]
+# What a check says, by its status, and in what colour.
+VERDICTS = {
+    "blank": ("Not answered yet.", "#888888"),
+    "right": ("Right.", "#009E73"),
+    "mistake": ("Not yet.", "#D55E00"),
+    "wrong": ("Not yet.", "#D55E00"),
+    "unclear": ("Can't be checked.", "#E69F00"),
+}
 # What a check adds to the log, by its status. An answer that is blank or unclear adds nothing.
 LOGGED: dict[str, What] = {"right": "right", "mistake": "wrong", "wrong": "wrong"}
 

@@ -43,8 +43,8 @@ def test_a_search_leads_to_the_term_and_the_term_to_its_explanation(browser, pag
 
 @pytest.mark.parametrize(
     "words, first",
-    [("box-cox jacobian", "Jacobian"), ("<img src=x> (", None), ("wins by 8.6", None)],
-    ids=["a hyphen for a dash", "text stays text", "no solution"],
+    [("box-cox jacobian", "Jacobian"), ("<img src=x> (", None)],
+    ids=["a hyphen for a dash", "text stays text"],
 )
 def test_what_a_search_finds(browser, pages, words, first):
     page = opened(browser, pages[0].with_name("search.html"))
@@ -52,6 +52,12 @@ def test_what_a_search_finds(browser, pages, words, first):
     expect(page.get_by_role("status")).to_contain_text(words)
     found = page.locator("#lk-found a").all_inner_texts()
     assert any(first in title for title in found) if first else not found
+
+
+def test_no_search_comes_upon_a_hint_or_a_solution(pages):
+    words = (pages[0].parent / "lecturekit/sections.js").read_text("utf-8")
+    for text in ["Turn both sides of the law upside down", "near the fastest wind in the data"]:
+        assert text in pages[7].read_text("utf-8") and text not in words
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from playwright.sync_api import expect
 
 from lecturekit.exercises import keyfile
-from lecturekit.exercises.check import VERDICTS
+from lecturekit.exercises.log import VERDICTS
 from lecturekit.exercises.practice.choosing import problem_for
 from tests.support.driver import opened
 

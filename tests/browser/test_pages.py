@@ -4,9 +4,23 @@ from playwright.sync_api import expect
 from lecturekit.course import workspace
 from tests.support.driver import opened
 
+# Whatever is wider than its box must scroll there, with a shadow to say so.
+CUT_OFF = """() => [...document.querySelectorAll('main *')].filter(e => {
+  if (e.getBoundingClientRect().right <= innerWidth) return false;
+  if (e.closest('.MJX_Assistive_MathML')) return false;  // which only a screen reader is given
+  const box = e.closest('div.output, figure') ?? e.parentElement.closest('.MathJax_Display, table');
+  const style = box && getComputedStyle(box);
+  return !(style?.overflowX === 'auto' && style.backgroundImage.includes('gradient'));
+}).map(e => e.textContent.slice(0, 60))"""
 
-def test_exported_pages_render_offline(browser, pages):
-    page, problems = browser.new_context(offline=True).new_page(), []
+
+SMALLEST_FIGURE = """() => Math.min(1, ...[...document.querySelectorAll('figure > img')].map(
+  e => e.offsetWidth / e.getAttribute('width')))"""
+
+
+def test_every_page_renders_offline_and_on_a_phone_is_whole_or_plainly_scrollable(browser, pages):
+    phone = browser.new_context(offline=True, viewport={"width": 360, "height": 700})
+    page, problems = phone.new_page(), []
     page.on("requestfailed", lambda request: problems.append(request.url))
     lessons = {path.stem for path in workspace.course_folder().glob("*.ipynb")}
     assert {path.stem for path in pages} == lessons | {
@@ -20,6 +34,9 @@ def test_exported_pages_render_offline(browser, pages):
         page.goto(path.as_uri())
         page.evaluate("new Promise(done => MathJax.Hub.Register.StartupHook('End', done))")
         page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
+        assert not page.evaluate(CUT_OFF), path.name
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, path.name
+        assert page.evaluate(SMALLEST_FIGURE) > 0.7, path.name
         text = page.evaluate("""() => {
           document.querySelectorAll('pre, code').forEach(e => e.remove());
           return document.body.innerText;
@@ -71,22 +88,3 @@ def test_the_page_for_your_own_file_says_how_to_get_python(browser, pages):
     page = opened(browser, pages[13])
     expect(page.locator("figcaption")).to_contain_text("so it needs Python")
     expect(page.locator("figcaption")).to_contain_text("lecturekit start")
-
-
-# Whatever is wider than its box must scroll there, with a shadow to say so.
-CUT_OFF = """() => [...document.querySelectorAll('main *')].filter(e => {
-  if (e.getBoundingClientRect().right <= innerWidth) return false;
-  if (e.closest('.MJX_Assistive_MathML')) return false;  // which only a screen reader is given
-  const box = e.closest('div.output') ?? e.parentElement.closest('.MathJax_Display, table');
-  const style = box && getComputedStyle(box);
-  return !(style?.overflowX === 'auto' && style.backgroundImage.includes('gradient'));
-}).map(e => e.textContent.slice(0, 60))"""
-
-
-def test_on_a_phone_everything_is_whole_or_plainly_scrollable(browser, pages):
-    for path in pages:
-        page = opened(browser, path, viewport={"width": 360, "height": 700})
-        page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
-        assert not page.evaluate(CUT_OFF), path.name
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360, path.name
-        page.context.close()

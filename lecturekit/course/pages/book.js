@@ -31,7 +31,7 @@ function search() {
   const count = (text, word) => folded(text).match(word)?.length ?? 0;
   const found = window.sections.flatMap(([href, page, title, text]) => {
     const inTitle = (word) => (count(title, word) ? 5 + 100 / title.length : 0);
-    const scores = words.map((word) => inTitle(word) + Math.min(count(text, word), 8));
+    const scores = words.map((word) => inTitle(word) + Math.min(count(`${page} ${text}`, word), 8));
     const score = scores.reduce((sum, each) => sum + each, 0);
     return score && scores.every(Boolean) ? [{ href, page, title, text, score }] : [];
   });
@@ -63,7 +63,7 @@ addEventListener("scroll", showPlace, { passive: true });
 
 // Whatever scrolls sideways must be within the keyboard's reach.
 MathJax.Hub.Register.StartupHook("End", () => {
-  for (const part of document.querySelectorAll(".output, .MathJax_Display, table"))
+  for (const part of document.querySelectorAll(".output, .MathJax_Display, table, figure"))
     if (part.scrollWidth > part.clientWidth) part.tabIndex = 0;
 });
 
