@@ -7,6 +7,7 @@ from pathlib import Path
 
 RECORD = ".lecturekit.json"
 KEYS_FOLDER = "keys"
+QUESTIONS = "questions"
 OUTLINE = "course.toml"
 PACK = ".lecturekit-pack.zip"  # the one that the folder was last started from
 CACHE = ".lecturekit-cache"

@@ -1,0 +1,88 @@
+"""A version's numbers, tables and figures, put into the text in place of each `=code`."""
+
+import re
+from base64 import b64encode
+from numbers import Real
+from pathlib import Path
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from scipy import special
+
+from ...plot.style import describe, png_of, styled
+from .source import Text, blamed
+
+FIELD = re.compile(r"`=([^`]+?)(?::([-+,.\w%]+))?`")
+DOLLARS = re.compile(r"(?<!\\)\$+")
+
+
+def filled(text: Text, variables: dict[str, Any], path: Path) -> str:
+    """Markdown, with any figure inside it."""
+
+    def value_of(field: re.Match) -> str:
+        before = text.words[: field.start()]
+        with blamed(path, text.line + before.count("\n")), styled():
+            value = eval(field[1], variables)
+            words = written(value, field[2] or "")
+        is_in_formula = len(DOLLARS.findall(before)) % 2
+        return words.replace("−", "-") if is_in_formula else words
+
+    return FIELD.sub(value_of, text.words).strip()
+
+
+def written(value: Any, form: str) -> str:
+    if isinstance(value, Figure):
+        picture = b64encode(png_of(value)).decode()
+        plt.close(value)
+        words = re.sub(r"[\[\]\n]", " ", describe(value))
+        return f"![{words}](data:image/png;base64,{picture})"
+    if isinstance(value, pd.DataFrame):
+        return as_table(value, form)
+    if isinstance(value, Real):
+        number = format(value, form) if form else digits_of(value)
+        return re.sub(r"^-(?=[0.]*%?$)", "", number).replace("-", "−")
+    if not isinstance(value, str):
+        raise TypeError(f"a {type(value).__name__} isn't a number, a text, a DataFrame or a figure")
+    return value
+
+
+def digits_of(value: Any) -> str:
+    """All that it has, but for what arithmetic alone adds, as in 0.1 + 0.2."""
+    return np.format_float_positional(float(f"{value:.10g}"), trim="-")
+
+
+def as_table(table: pd.DataFrame, form: str) -> str:
+    """Each column has the decimals that its longest number needs."""
+    if not isinstance(table.index, pd.RangeIndex):
+        table = table.reset_index(names=table.index.name or " ")
+    columns = []
+    for name, column in table.items():
+        numbers = [value for value in column if isinstance(value, Real)]
+        decimals = max((len(digits_of(x).partition(".")[2]) for x in numbers), default=0)
+        cells = [written(value, form or f".{decimals}f").replace("|", r"\|") for value in column]
+        columns.append([str(name), "--:" if numbers else ":--", *cells])
+    return "\n".join(f"| {' | '.join(row)} |" for row in zip(*columns, strict=True))
+
+
+def t_table(df: int) -> pd.DataFrame:
+    """A few rows of the table of t, by the chance above each value. The right one is among them."""
+    rows = around(df)
+    chances = [0.05, 0.025, 0.005]
+    columns = {f"upper {100 * q:g}% point of $t$": special.stdtrit(rows, 1 - q) for q in chances}
+    return pd.DataFrame(columns, pd.Index(rows.tolist(), name="df")).round(3)
+
+
+def f_table(df1: int, df2: int) -> pd.DataFrame:
+    """A few of the upper 5% points of F."""
+    rows = around(df2)
+    columns = {f"numerator df {k}": special.fdtri(k, rows, 0.95) for k in around(df1)}
+    index = pd.Index(rows.tolist(), name="upper 5% point of $F$, with denominator df")
+    return pd.DataFrame(columns, index).round(2)
+
+
+def around(df: int) -> np.ndarray:
+    """Four in a row, cut at fixed places, so that the right one isn't always in the middle."""
+    return 4 * ((df - 1) // 4) + np.arange(1, 5)
