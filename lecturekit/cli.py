@@ -3,7 +3,7 @@
 import argparse
 import errno
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -147,9 +147,9 @@ def check(options: Options) -> None:
         from .course import check
 
         faults = check.faults_in(outline, editions, wait())
-    notes = [*withheld(editions), *check.needs_left_out(outline, editions)]
-    for line in [*(f"Note: {note}" for note in notes), *faults]:
-        print(line)
+    say(editions, check.needs_left_out(outline, editions))
+    for fault in faults:
+        print(fault)
     if faults:
         raise LecturekitError(f"Things to mend: {len(faults)}.")
     print("Nothing is broken.")
@@ -161,11 +161,9 @@ def pack(options: Options) -> None:
 
     outline = chosen_course(options)
     editions = edition.editions_of(outline)
-    own = pack.write_pack(outline, editions, options.target)
-    for note in withheld(editions):
-        print(f"Note: {note}")
-    print(f"Lessons: {len(editions)}. Files that aren't the kit's: {listing(own, 100) or 'none'}.")
-    print(f"Give students {options.target.resolve()}")
+    pack.write_pack(outline, editions, options.target)
+    say(editions)
+    print(f"Give students {options.target.resolve()}, which has {len(editions)} lessons.")
     print(f'They run: lecturekit start --from "{options.target.name}"')
 
 
@@ -184,8 +182,9 @@ def export(options: Options) -> None:
         faults = export.write_pages(
             outline, editions, wait, options.target, not options.no_solutions
         )
-    for line in [*(f"Note: {note}" for note in withheld(editions)), *faults]:
-        print(line)
+    say(editions)
+    for fault in faults:
+        print(fault)
     if faults:
         print(f"The pages are written, but mend these before you publish them: {len(faults)}.")
     print(f"Open {(options.target / export.INDEX).resolve()}")
@@ -261,9 +260,9 @@ def chosen_course(options: Options) -> Outline:
     return outline_of(folder)
 
 
-def withheld(editions: list) -> list[str]:
-    places = (place for edition in editions for place in edition.withheld)
-    return [f"{place} is a note or your own working, so students don't get it." for place in places]
+def say(editions: list, more: Iterable[str] = ()) -> None:
+    for note in [*(note for edition in editions for note in edition.notes), *more]:
+        print(f"Note: {note}")
 
 
 def fill(folder: Path, pack: Path | None = None) -> None:

@@ -20,7 +20,7 @@ from .cells import (
     shows_a_verdict,
     tags,
 )
-from .edition import Edition, found_in, kits_cells
+from .edition import Edition, found_in, kits_blank, kits_cells
 from .pack import extra_texts
 from .running import Run
 
@@ -40,6 +40,7 @@ def faults_in(outline: Outline, editions: list[Edition], runs: list[Run]) -> lis
     for edition, run in zip(editions, runs, strict=True):
         faults += failed_cells(edition, run) or [*stale_outputs(edition, run)]
         faults += [*unmatched_keys(edition, editions), *unfit_exercises(edition, run)]
+        faults += keys_left_behind(edition, run)
         faults += [*stale_numbers(edition, run, outline), *unread_tables(edition, outline.folder)]
         faults += needs_later(edition, outline)
         for cell, place in zip(edition.cells, edition.places, strict=True):
@@ -125,6 +126,24 @@ def unfit_exercises(edition: Edition, run: Run) -> Iterator[str]:
                 yield f"{edition.places[k]}: This cell answers {name}. Put three dots in its place."
 
 
+def keys_left_behind(edition: Edition, run: Run) -> Iterator[str]:
+    """A number has been changed in one of the kit's questions, and not in its key."""
+    asked = ""
+    for cell, place in zip(edition.cells, edition.places, strict=True):
+        asked = cell.source if "exercise" in tags(cell) else asked
+        for name in set(exercises_in(cell)) & run.tables.keys():
+            key = keyfile.find(name, edition.path.parent)
+            assert key
+            gone = {*map(str, numbers.claims_in(kits_blank(name)[0]))}
+            gone -= {*map(str, numbers.claims_in(asked))}
+            used = numbers.values_in(keyfile.code_in(key.solution) + key.check)
+            if stale := sorted(n for n in gone if float(n.replace(",", "")) in used):
+                yield (
+                    f"{place}: Exercise {name} no longer says {listing(stale)}, but its key still "
+                    f"uses that. Change it in the solution and the mistakes, in {key.path.name}."
+                )
+
+
 def stale_numbers(edition: Edition, run: Run, outline: Outline) -> Iterator[str]:
     """A number with decimals must be printed somewhere, unless an exercise makes it up.
 
@@ -165,7 +184,12 @@ def stale_numbers(edition: Edition, run: Run, outline: Outline) -> Iterator[str]
 
 
 def unread_tables(edition: Edition, folder: Path) -> Iterator[str]:
+    code = "\n".join(map(code_of, edition.cells))
+    before = LOADED.findall("\n".join(map(code_of, kits_cells(name_of(edition.path)))))
+    dropped = {table for table in before if not re.search(rf"""["'/]{table}["'.]""", code)}
     for cell, place in zip(edition.cells, edition.places, strict=True):
+        for table in (table for table in dropped if f"data/{table}.csv" in prose_of(cell)):
+            yield f"{place}: This reads data/{table}.csv, and the lesson doesn't. Change or cut it."
         for table in LOADED.findall(code_of(cell)):
             name = f"data/{table}.csv"
             ours, theirs = workspace.course_files().get(name), found_in(folder, [name]).get(name)
@@ -212,7 +236,7 @@ def dead_links(
         if name in sections and section and section not in sections[name]:
             yield (
                 f"{place}: The link to {name}#{section} is dead, since no heading there has "
-                "those words. Correct what follows the #, or cut it."
+                "those words. Point it at another heading, or cut the link or the glossary's entry."
             )
         elif name not in sections and not found_in(folder, [name]):
             yield (

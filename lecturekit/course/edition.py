@@ -11,9 +11,9 @@ from urllib.parse import unquote
 import nbformat
 from nbformat import NotebookNode
 
-from ..errors import LecturekitError
+from ..errors import LecturekitError, listing
 from ..exercises.folder import KEYS_FOLDER, OUTLINE, course_folder
-from ..exercises.outline import Outline, by_name, key_names
+from ..exercises.outline import Outline, by_name, key_names, name_of
 from ..stills import keep_stills
 from . import links, workspace
 from .cells import (
@@ -33,6 +33,7 @@ ASKS_FOR_HELP = re.compile(r"\blk\.(hint|solution)\(")
 COMMENT = re.compile(r"(?s)<!--(?! *(given|On a page):).*?-->")
 # Where a text can name a file: in quotes of any kind, or in a link.
 NAMES = [r'"([^"\n]+)"', r"'([^'\n]+)'", r"`([^`\n]+)`", r"\]\(<([^>#]+)", r"\]\(([^)#\s]+)"]
+CODE_COMMENT = re.compile(r"""("[^"\n]*"|'[^'\n]*')|#.*""")
 MODULE = r"(?m)^\s*(?:import|from) (\w+)"
 
 
@@ -42,7 +43,7 @@ class Edition:
     notebook: NotebookNode
     places: list[str]  # where each of its cells is in the instructor's notebook
     files: dict[str, bytes]  # its keys, and whatever it or they name
-    withheld: list[str]  # the places of the cells that are left out
+    notes: list[str]  # what the instructor might not expect students to get, or not to
 
     @property
     def cells(self) -> list[NotebookNode]:
@@ -59,22 +60,26 @@ def edition_of(path: Path, outline: Outline) -> Edition:
     check_not_a_source(path.name, path.read_bytes())
     keep_stills({"type": "notebook", "content": notebook})
     private = private_cells(notebook.cells)
+    kits = {cell.id for cell in kits_cells(name_of(path))}
     kept: list[NotebookNode] = []
     places = []
-    withheld = []
+    notes = []
     for k, cell in enumerate(notebook.cells):
-        place = f"{path.name}, cell {k + 1} (“{shorten(cell.source, 40, placeholder=' …')}”)"
+        opening = shorten(cell.source.strip().partition("\n")[0], 40, placeholder="")
+        place = f"{path.name}, cell {k + 1} (“{opening}”)"
         if k in private:
-            withheld.append(place)
+            notes.append(f"{place} is taken for a note or your own working, and is left out.")
             continue
+        if kits and cell.source.strip() and cell.get("id") not in kits and not slide_type(cell):
+            notes.append(f"{place} is new, and students get it. If they shouldn't, tag it private.")
         if cell.cell_type == "markdown":
             is_map = "map" in tags(cell) and outline.is_own
             text = links.course_map(outline) if is_map else COMMENT.sub("", cell.source)
             cell.source = links.for_course(text, outline)
         elif PERSONAL.search(code_of(cell)):
             cell.outputs = []
-        if exercises_in(cell) and not OWN_KEY.search(cell.source):
-            make_blank(cell, kept)
+        if exercises_in(cell) and not OWN_KEY.search(cell.source) and make_blank(cell, kept):
+            notes.append(f"{place} holds an answer, so students get only this: {cell.source!r}")
         kept.append(cell)
         places.append(place)
     notebook.cells = kept
@@ -82,10 +87,12 @@ def edition_of(path: Path, outline: Outline) -> Edition:
 
     keys = [f"{KEYS_FOLDER}/{name}.md" for name in key_names(path, as_bytes(notebook))]
     files = found_in(outline.folder, keys)
-    texts = [cell.source for cell in kept] + [
-        key.decode(errors="replace") for key in files.values()
-    ]
-    return Edition(path, notebook, places, files | named_in(texts, outline.folder), withheld)
+    code = [*map(code_of, kept), *(key.decode(errors="replace") for key in files.values())]
+    texts = [*map(prose_of, kept), *(CODE_COMMENT.sub(r"\1", text) for text in code)]
+    files |= named_in(texts, outline.folder)
+    if own := [name for name in files if name not in workspace.course_files()]:
+        notes.append(f"With {path.name}, students get your {listing(own, len(own))}.")
+    return Edition(path, notebook, places, files, notes)
 
 
 def private_cells(cells: list[NotebookNode]) -> set[int]:
@@ -96,13 +103,15 @@ def private_cells(cells: list[NotebookNode]) -> set[int]:
     answered = {name for cell in cells if "answer" in tags(cell) for name in exercises_in(cell)}
     in_exercise = False
     for k, cell in enumerate(cells):
-        if cell.cell_type != "code" and k not in private:
+        if prose_of(cell).startswith("#") or (
+            prose_of(cell) and slide_type(cell) and k not in private
+        ):
             in_exercise = "exercise" in tags(cell) and bool(slide_type(cell))
         if k in private or "answer" in tags(cell) or OWN_KEY.search(code_of(cell)):
             continue
         checked = set(exercises_in(cell))
-        # Where the question has a slide type, code with none was added with no thought of readers.
-        is_scratch = in_exercise and code_of(cell) and not slide_type(cell)
+        # Where the question has a slide type, a cell with none was added with no thought of it.
+        is_scratch = in_exercise and cell.source.strip() and not slide_type(cell)
         if checked - answered:  # the first cell to check an exercise is its answer's
             answered |= checked
         elif checked or is_scratch or ASKS_FOR_HELP.search(code_of(cell)):
@@ -110,16 +119,24 @@ def private_cells(cells: list[NotebookNode]) -> set[int]:
     return private
 
 
-def make_blank(cell: NotebookNode, above: list[NotebookNode]) -> None:
-    """If the cell holds an answer, put back the kit's own blank, or failing that a bare one."""
+def make_blank(cell: NotebookNode, above: list[NotebookNode]) -> bool:
+    """If the cell holds an answer, put back the kit's blank. True if it had to be a bare one."""
     names = exercises_in(cell)
-    blank = "\n".join(f'lk.check("{name}", ...)' for name in names)
-    question, ours = kits_blank(names[0])
-    if question and question in map(prose_of, above):
-        blank = ours
+    question, blank = kits_blank(names[0])
+    is_bare = not question or without_links(question) not in (
+        without_links(prose_of(c)) for c in above
+    )
+    if is_bare:
+        blank = "\n".join(f'lk.check("{name}", ...)' for name in names)
     has_its_dots = cell.source.count("...") >= blank.count("...")
-    if not has_its_dots or shows_a_verdict(cell.outputs) or ASKS_FOR_HELP.search(cell.source):
-        cell.update(source=blank, outputs=[], execution_count=None)
+    if has_its_dots and not (shows_a_verdict(cell.outputs) or ASKS_FOR_HELP.search(cell.source)):
+        return False
+    cell.update(source=blank, outputs=[], execution_count=None)
+    return is_bare
+
+
+def without_links(text: str) -> str:
+    return links.TO_LESSON.sub(r"\1", text)
 
 
 def kits_blank(exercise: str) -> tuple[str, str]:
@@ -157,6 +174,8 @@ def found_in(folder: Path, names: list[str]) -> dict[str, bytes]:
             continue  # these may hold notes, and only ever go out in an edition
         if workspace.is_file_in(folder, name):
             found[name] = (folder / name).read_bytes()
+            if name.endswith(".md"):
+                found[name] = re.sub(COMMENT.pattern.encode(), b"", found[name])
             check_not_a_source(name, found[name])
         elif name in workspace.course_files():
             found[name] = workspace.course_files()[name]

@@ -78,7 +78,7 @@ def private_options(folder: Path) -> list[str]:
 def prepare(folder: Path, page: str, style: str, *options: str) -> Any:
     """A server for `folder` on loopback, behind a fresh token, that opens `page` in the browser.
 
-    `style` names the folder here that has its style sheet and scripts.
+    `style` names the folder here that has its style sheets and scripts.
     """
     # Use this environment's kernel, even if the user has another that is also called python3.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
@@ -90,14 +90,12 @@ def prepare(folder: Path, page: str, style: str, *options: str) -> Any:
             # A wheel turns this on through lecturekit.json; an editable install can't.
             "--ServerApp.jpserver_extensions=lecturekit.stills=True",
             f"--LabApp.default_url={page}",
-            "--LabApp.custom_css=True",
             "--LabApp.expose_app_in_browser=True",  # for our scripts
             *options,
         ]
     )
-    server.web_app.settings["static_custom_path"][:] = [str(HERE / style)]
     server.web_app.settings["page_config_hook"] = without_distractions
-    add_script(server.web_app.settings["lab_jinja2_env"], one_script(SCRIPTS[style]))
+    add_to_page(server.web_app.settings["lab_jinja2_env"], style)
     # Or the link that it prints, for when no browser opens, would have its token blanked out.
     server.identity_provider.token_generated = True
     # An upload arrives as one message, and a message over Jupyter's 10 MB is dropped unseen.
@@ -111,9 +109,11 @@ def without_distractions(_handler: object, page: dict[str, Any]) -> dict[str, An
     return page | {"federated_extensions": kept, "disabledExtensions": disabled}
 
 
-def add_script(templates: Any, script: str) -> None:
-    """JupyterLab has a setting for a style sheet of one's own, but none for a script."""
+def add_to_page(templates: Any, style: str) -> None:
+    """JupyterLab has no setting for a script, and a browser would cache its custom style sheet."""
+    css = "".join(path.read_text("utf-8") for path in sorted((HERE / style).glob("*.css")))
+    script = f'<script type="module">{one_script(SCRIPTS[style])}</script>'
     page = templates.loader.get_source(templates, "index.html")[0]
-    script = f'{{% raw %}}<script type="module">{script}</script>{{% endraw %}}'
-    page = page.replace("</body>", f"{script}</body>")
+    for end, ours in [("</head>", f"<style>{css}</style>"), ("</body>", script)]:
+        page = page.replace(end, f"{{% raw %}}{ours}{{% endraw %}}{end}")
     templates.loader = ChoiceLoader([DictLoader({"index.html": page}), templates.loader])

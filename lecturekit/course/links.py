@@ -6,7 +6,7 @@ from urllib.parse import quote, unquote
 from ..exercises.folder import course_folder
 from ..exercises.outline import Outline, title_of
 
-TO_LESSON = re.compile(r"\[([^\[\]]*)\]\(<?(?:\./)?([^)#/<>]+\.ipynb)(#[^)]*)?>?\)")
+TO_LESSON = re.compile(r"\[([^\[\]]*)\]\(<?(?:\./)?([^)#/<>]+\.ipynb)(#(?:[^()]|\([^()]*\))*)?>?\)")
 
 
 def is_left_out(link: re.Match, outline: Outline) -> bool:

@@ -14,15 +14,12 @@ GLOSSARY = "glossary.md"
 ABOUT_DATA = "data/README.md"
 
 
-def write_pack(outline: Outline, editions: list[Edition], target: Path) -> list[str]:
-    """Returns the names of the files in it that are the instructor's own."""
+def write_pack(outline: Outline, editions: list[Edition], target: Path) -> None:
     if target.exists() and not archive.is_ours(target):
         raise LecturekitError(
             f"{target} would be overwritten, and isn't a pack. Name another file."
         )
-    files = pack_files(outline, editions)
-    write(target, archive.zipped(files))
-    return [name for name in files if name not in workspace.course_files()]
+    write(target, archive.zipped(pack_files(outline, editions)))
 
 
 def pack_files(outline: Outline, editions: list[Edition]) -> dict[str, bytes]:

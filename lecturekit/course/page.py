@@ -13,7 +13,7 @@ from nbformat import NotebookNode, from_dict
 from ..exercises import keyfile
 from ..exercises.outline import title_of
 from .cells import OWN_KEY, code_of, exercises_in, prose_of, slide_type, tags
-from .edition import Edition
+from .edition import COMMENT, Edition
 from .markdown import to_html
 from .running import Run
 
@@ -104,7 +104,11 @@ def help_for(name: str, edition: Edition, solutions: bool) -> list[NotebookNode]
     if is_own or not (entry := keyfile.find(name, edition.path.parent)):
         return []
     texts = {"hint": entry.hint, "solution": entry.solution if solutions else ""}
-    return [text_cell(text, help={"name": name, "what": w}) for w, text in texts.items() if text]
+    return [
+        text_cell(COMMENT.sub("", text), help={"name": name, "what": w})
+        for w, text in texts.items()
+        if text
+    ]
 
 
 def text_cell(text: str, **more: Any) -> NotebookNode:
@@ -129,8 +133,11 @@ def search_index(pages: list[Page]) -> list[list[str]]:
 
 
 def plain(html: str) -> str:
-    """Only the simplest formulas can be read as they were typed."""
+    def in_words(formula: re.Match) -> str:
+        """Only the simplest can be read as they were typed."""
+        tex = formula[1].replace("^2", "²")
+        return "…" if set(tex) & set("{_^") else tex.replace("\\", " ")
+
     text = unescape(re.sub(r"</?(a|em|strong|code)\b[^<>]*>", "", html))
     text = re.sub(r"(?s)<!--.*?-->|</?[a-z][^<>]*>", " ", text)
-    text = re.sub(r"\$+([^$]*)\$+", lambda tex: "…" if set(tex[1]) & set("\\_^") else tex[1], text)
-    return " ".join(text.split()).lstrip(". ")
+    return " ".join(re.sub(r"\$+([^$]*)\$+", in_words, text).split()).lstrip(". ")

@@ -1,6 +1,7 @@
 """Run in a lesson's own kernel: each solution is tried where a student would paste it."""
 
 import os
+import re
 from base64 import b64encode
 from pathlib import Path
 from typing import Any
@@ -55,7 +56,18 @@ def misfit(entry: keyfile.KeyText, key: Key, variables: dict[str, Any]) -> str:
             f"than the lesson. In {where}, make the code above the hint match the lesson's, and "
             "correct the numbers in the solution's text."
         )
+    kits = keyfile.find(entry.name, None)
+    if kits and (said := numbers_in(kits.solution)) and said == numbers_in(entry.solution):
+        is_edited = (entry.given, entry.solution) != (kits.given, kits.solution)
+        if is_edited and key.compare(keyfile.key_of(kits).right).status != "right":
+            return (
+                f"The answer to {entry.name} has changed. Change its solution's text, in {where}."
+            )
     return ""
+
+
+def numbers_in(solution: str) -> list[str]:
+    return re.findall(r"\d[\d.]*\d", keyfile.CODE.sub("", solution))
 
 
 def as_text(content: dict[str, Any]) -> str:

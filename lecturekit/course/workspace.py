@@ -116,6 +116,12 @@ def fill(folder: Path, pack: Path | None = None) -> FillReport:
     course = files_for(folder, record, pack)
     partners = partners_in(course)
     worked_on = {name for name in course if record.has_work(folder / name, name)}
+    # A key may be corrected without its lesson, which then needn't be renewed to agree with it.
+    same = {
+        name
+        for name, digest in record.written.items()
+        if digest == writing_in(course.get(name, b""))
+    }
     for name, content in course.items():
         path = folder / name
         if not (path.exists() or path.is_symlink()):
@@ -128,9 +134,9 @@ def fill(folder: Path, pack: Path | None = None) -> FillReport:
             continue
         elif record.copied[name] == sha256(content).hexdigest():
             pass  # only the student has changed it
-        elif name in worked_on and record.written.get(name) == writing_in(content):
+        elif name in worked_on & same:
             pass  # the same, but for its outputs
-        elif in_the_way := worked_on & {name, *partners[name]}:
+        elif in_the_way := worked_on & {name, *(partners[name] - same)}:
             report.outdated[name] = name if name in in_the_way else in_the_way.pop()
             continue
         else:

@@ -43,8 +43,12 @@ def test_a_search_leads_to_the_term_and_the_term_to_its_explanation(browser, pag
 
 @pytest.mark.parametrize(
     "words, first",
-    [("box-cox jacobian", "Jacobian"), ("<img src=x> (", None)],
-    ids=["a hyphen for a dash", "text stays text"],
+    [
+        ("box-cox jacobian", "Jacobian"),
+        ("heteroskedasticity", "Heteroscedastic"),
+        ("<img src=x> (", None),
+    ],
+    ids=["a hyphen for a dash", "another spelling", "text stays text"],
 )
 def test_what_a_search_finds(browser, pages, words, first):
     page = opened(browser, pages[0].with_name("search.html"))

@@ -75,6 +75,7 @@ def said(tmp_path_factory):
         ("07_linearizing.ipynb, cell 8 ", "don't print 0.8745."),
         ("07_linearizing.ipynb, cell 47", "don't print 3.33."),
         ("glossary.md, under “Spline”", "#A-line-that-bends-at-knots is dead"),
+        ("07_linearizing.ipynb, cell 62", "This reads data/windmill.csv"),
         ("course.toml", "mine.ipynb comes before 07_linearizing.ipynb"),
         ("Note: mine.ipynb", "leans on lesson 5,"),
         ("mine.ipynb, cell 2", "data/nile.csv has been changed"),
@@ -141,6 +142,20 @@ def test_only_what_has_changed_is_run_again(folder, monkeypatch):
     with editing(folder, 21) as cells:
         cells.append(new_code_cell("2"))
     assert reruns() == ["20", "21"]
+
+
+@pytest.mark.slow
+def test_a_key_that_has_fallen_behind_its_exercise_is_named(folder, capsys):
+    choose(folder, [7])
+    with editing(folder, 7) as cells:
+        law = cells[place_of(cells, "### Exercise 7.1")]
+        law.source = law.source.replace("0.06", "0.08")
+        cells[:] = [*cells[4:5], *cells[14:16], cells[34], cells[45], *cells[50:52]]
+    key = folder / "keys/07.md"
+    key.write_text(key.read_text("utf-8").replace("(0.25 * b0)", "(0.2 * b0)"), "utf-8")
+    assert main(["check"]) == 1
+    said = capsys.readouterr().out
+    assert "7.1 no longer says 0.06, but its key" in said and "answer to 7.3 has changed" in said
 
 
 @pytest.mark.slow

@@ -57,7 +57,9 @@ def test_the_pages_are_that_course_and_no_link_is_dead(eight):
     )
     the_map = pages["00_start_here.html"].partition('class="map"')[2].partition("</div>")[0]
     assert numbers(re.findall(r'href="(\d\d_)', the_map)) == ORDER
-    assert "Leverage</dfn>" in pages["glossary.html"] and "Cholesky" not in pages["glossary.html"]
+    assert (
+        "Leverage</dfn>" in pages["glossary.html"] and "whitening</" not in pages["glossary.html"]
+    )
 
 
 def test_progress_and_present_follow_it(eight, monkeypatch, capsys):

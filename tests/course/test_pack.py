@@ -27,7 +27,7 @@ def start(*options):
     return main(["start", "../student", "--no-launch", *options])
 
 
-def test_no_note_answer_or_working_is_handed_out_or_published(folder):
+def test_no_note_answer_or_working_is_handed_out_or_published(folder, capsys):
     choose(folder, [0, 7])
     lk.solution("7.3")
     with editing(folder, 7) as cells:
@@ -40,6 +40,8 @@ def test_no_note_answer_or_working_is_handed_out_or_published(folder):
         worked = cells[place_of(cells, 'lk.check("7.4"')]
         worked.source = 'a = ...\na = "hush-hush"\nlk.check("7.4", a)'
         worked.outputs = [new_output("stream", text="Exercise 7.4. Right.")]
+        cells.insert(k + 2, new_markdown_cell("Half of them miss this. It is hush-hush."))
+        cells[4].source += '  # last year I read "data/marks.csv"'
         cells[0].source += "<!-- a hush-hush\nto myself -->"
         cells += [
             new_markdown_cell("hush-hush note", metadata={"slideshow": {"slide_type": "notes"}}),
@@ -50,6 +52,9 @@ def test_no_note_answer_or_working_is_handed_out_or_published(folder):
             new_code_cell("'an added example'"),
             new_markdown_cell("[Next week](next.ipynb), [above](#Summary), [plan](course.toml)"),
         ]
+    for name, words in [("keys/07.md", "upside down"), ("glossary.md", "# Glossary")]:
+        text = (folder / name).read_text("utf-8")
+        (folder / name).write_text(text.replace(words, f"{words} <!-- hush-hush -->"), "utf-8")
     own_notebook(folder / "next.ipynb", "# hush-hush")
     for name in ["notes.md", "data/marks.csv", "lecturekit-grading/seed.json"]:
         (folder / name).parent.mkdir(exist_ok=True)
@@ -63,6 +68,7 @@ def test_no_note_answer_or_working_is_handed_out_or_published(folder):
     assert {name for name in files if not name.startswith("data/")} == {
         *[FIRST, WINDMILL, "keys/00.md", "keys/07.md", "glossary.md", "course.toml"]
     }
+    assert "an added example'”) is new, and students get it" in capsys.readouterr().out
     assert b"an added example" in files[WINDMILL] and b"speed = ..." in files[WINDMILL]
     assert b"an added example" in (folder.parent / "out/07_linearizing.html").read_bytes()
 

@@ -124,6 +124,13 @@ def test_a_lesson_is_renewed_only_if_it_has_no_work(start, tmp_path, monkeypatch
     assert after == (before if is_work else [b"better", b"its keys"])
 
 
+def test_a_corrected_key_reaches_a_lesson_that_has_work_in_it(start, tmp_path, monkeypatch):
+    start()
+    edit(tmp_path / FIRST, lambda cells: cells.pop())
+    release(monkeypatch, "keys/00.md", b"corrected")
+    assert "has changed" not in start() and (tmp_path / "keys/00.md").read_bytes() == b"corrected"
+
+
 def test_an_edited_key_holds_its_lesson_back(start, tmp_path, monkeypatch):
     start()
     (tmp_path / "keys/00.md").write_bytes(b"my own")

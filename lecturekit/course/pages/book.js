@@ -8,7 +8,7 @@ const MOST_FOUND = 40;
 /** Of the same length as the text, so that a place in one is a place in the other. */
 const folded = (text) =>
   text
-    .replace(/[^\0-~]/g, (sign) => sign.normalize("NFD")[0])
+    .replace(/[^\0-~]/g, (sign) => sign.normalize("NFKD")[0])
     .replace(/[-–]/g, " ")
     .toLowerCase();
 
@@ -22,18 +22,22 @@ function excerpt(text, word) {
   return [before, make("mark", {}, text.slice(at, end)), after];
 }
 
-/** A section must have every word. It comes sooner if its title has them, or if they are frequent. */
+/** A section must have every word. It comes sooner if its title has them, or if they come in a row. */
 function search() {
   const typed = folded(box.value).match(/[\p{L}\p{N}_]+/gu) ?? [];
-  const words = typed.map((word) =>
-    RegExp(`(?<![\\p{L}\\p{N}])${word.replace(/(...)s$/, "$1")}\\p{L}*`, "gu"),
-  );
+  // Only a word's beginning counts, so that its ending and its spelling there may differ.
+  const stems = typed.map((word) => `${word.replace(/(...)s$/, "$1").slice(0, 7)}\\p{L}*`);
+  const pattern = (stem) => RegExp(`(?<![\\p{L}\\p{N}])${stem}`, "gu");
+  const words = stems.map(pattern);
+  const phrase = pattern(stems.join(" "));
   const count = (text, word) => folded(text).match(word)?.length ?? 0;
   const found = window.sections.flatMap(([href, page, title, text]) => {
-    const inTitle = (word) => (count(title, word) ? 5 + 100 / title.length : 0);
-    const scores = words.map((word) => inTitle(word) + Math.min(count(`${page} ${text}`, word), 8));
-    const score = scores.reduce((sum, each) => sum + each, 0);
-    return score && scores.every(Boolean) ? [{ href, page, title, text, score }] : [];
+    const all = `${page} ${title} ${text}`;
+    if (!words.length || !words.every((word) => count(all, word))) return [];
+    const scoreOf = (word) =>
+      (count(title, word) ? 5 + 100 / title.length : 0) + Math.min(count(all, word), 8);
+    const score = words.reduce((sum, word) => sum + scoreOf(word), 10 * scoreOf(phrase));
+    return [{ href, page, title, text, score }];
   });
   found.sort((a, b) => b.score - a.score);
   const item = ({ href, page, title, text }) =>
