@@ -1,6 +1,6 @@
 """The keys to one question, if a student's own answers and choices stand in for the solution's."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field
@@ -29,15 +29,23 @@ class Analysis:
     """What a student has done so far."""
 
     answers: dict[str, Value] = field(default_factory=dict)  # by question
-    choices: list[list[str]] = field(
-        default_factory=list
-    )  # the options taken, question by question
+    choices: list[list[str]] = field(default_factory=list)  # the options taken, by question
 
 
 def keys_after(
     solver: Solver, name: str, dealt: DataAndKeys, so_far: Analysis, slips: int
 ) -> Iterator[tuple[list[str], WorkedKey]]:
     """Each way to make that many wrong choices in this question, and the key that it leads to."""
+    key_with = reach(solver, name, dealt, so_far)
+    for taken in islice(ways(OFFERED.copy(), slips), MOST):
+        with suppress(LecturekitError):  # what can't be worked out, no student has handed in
+            yield taken, key_with(taken)
+
+
+def reach(
+    solver: Solver, name: str, dealt: DataAndKeys, so_far: Analysis
+) -> Callable[[list[str]], WorkedKey]:
+    """Run the cells down to a question's key. What is returned runs its own with other options."""
     namespace = {"truth": dealt.truth} | solver.open() | {"data": from_csv(dealt.csv)}
     TAKEN.update(*so_far.choices)
     own_cells, before, failures = [], copies(namespace), []
@@ -54,23 +62,43 @@ def keys_after(
             OFFERED.clear()
     else:
         raise failures[0]
-    for taken in islice(ways(OFFERED.copy(), slips), MOST):
-        with suppress(LecturekitError):  # what can't be worked out, no student has handed in
-            if taken:
-                TAKEN.clear()
-                TAKEN.update(*so_far.choices, taken)
-                namespace.update(copies(before))
-                for number, cell in own_cells:
-                    run(solver, number, cell, namespace, {})
-            yield taken, solver.key(name, dealt.keys[name].inputs)
+
+    def key_with(taken: list[str]) -> WorkedKey:
+        if taken:
+            TAKEN.clear()
+            TAKEN.update(*so_far.choices, taken)
+            namespace.update(copies(before))
+            for number, cell in own_cells:
+                run(solver, number, cell, namespace, {})
+        return solver.key(name, dealt.keys[name].inputs)
+
+    return key_with
 
 
 def ways(offered: list[tuple[list[str], list[str]]], slips: int) -> Iterator[list[str]]:
     """The wrong options come first in each. All that have no other options come before the rest."""
     for sound in product(*([None, *also] for _, also in offered)):
-        for wrong in combinations([mistakes for mistakes, _ in offered], slips):
-            for picked in product(*wrong):
-                yield [*picked, *filter(None, sound)]
+        free = [wrong for (wrong, _), option in zip(offered, sound, strict=True) if not option]
+        place = {words: k for wrong in free for k, words in enumerate(wrong)}
+        picks = [picked for some in combinations(free, slips) for picked in product(*some)]
+        # A search may be cut short, and an author lists the likeliest first.
+        for picked in sorted(picks, key=lambda pick: sum(place[words] for words in pick)):
+            yield [*picked, *filter(None, sound)]
+
+
+def try_options(solver: Solver, dealt: DataAndKeys, failures: dict[str, str]) -> None:
+    """Just after a deal, note why each option fails. One that has ever worked keeps a blank."""
+    if all(failures.get(words) == "" for wrong, also in OFFERED for words in wrong + also):
+        return
+    for name in solver.computed:
+        key_with = reach(solver, name, dealt, Analysis())
+        for words in [words for wrong, also in OFFERED for words in wrong + also]:
+            if failures.get(words) != "":
+                try:
+                    key_with([words])
+                    failures[words] = ""
+                except LecturekitError as error:
+                    failures[words] = str(error)
 
 
 def run(

@@ -14,6 +14,7 @@ from ..errors import LecturekitError, check_choice, listing
 from ..files import write_together
 from ..waiting import show_progress
 from . import variation
+from .analyses import try_options
 from .assignment import Assignment
 from .course import Course, encode, open_to_others
 from .handout import strip
@@ -125,10 +126,15 @@ def set_questions(
 def deal_to_class(assignment: Assignment) -> dict[str, DataAndKeys]:
     assert assignment.solver
     course, dealt_to, secret = assignment.course, {}, assignment.course.seed()
+    failures: dict[str, str] = {}
     for student in show_progress(assignment.students, "Dealing"):
         seed = int(digest(secret, assignment.name, plain_id(student.id)), 16)
         had = course.load(f"{assignment.name}/students/{student.id}", DataAndKeys)
         dealt_to[student.id] = deal(assignment.solver, seed, had)
+        try_options(assignment.solver, dealt_to[student.id], failures)
+    for words, failure in failures.items():
+        if failure:
+            print(f'The option "{words}" fails for every student, so it is never found. {failure}')
     return dealt_to
 
 

@@ -8,7 +8,7 @@ from ..assignment.data_file import digest
 from ..assignment.receipt import Value, flat, short
 from ..assignment.report import DIGITS
 from ..display import IN_WORDS
-from ..exercises.answers import Allowance, WrongForm, by_label
+from ..exercises.answers import Allowance, WrongForm, by_label, match
 from ..exercises.key import WorkedKey
 from .records import Verdict
 from .source import Question
@@ -42,6 +42,15 @@ def judge(values: list[Value], key: WorkedKey) -> Verdict:
         return Verdict("wrong", message)
     is_coarse = sound.compare(given, Allowance(key.tolerance)).status == "right"
     return Verdict("wrong", TOO_FEW if is_coarse else "")
+
+
+def has_estimate(value: Value, key: WorkedKey) -> bool:
+    """Its number under that label is the key's, whatever the others are."""
+    right = key.right[0]
+    if not isinstance(right, dict) or "estimate" not in right or len(flat(value)) != len(right):
+        return False
+    estimate = flat(arranged(value, right))[list(right).index("estimate")]
+    return bool(match(estimate, right["estimate"], Allowance(key.tolerance, DIGITS, key.decimals)))
 
 
 def arranged(value: Value, right: Value) -> Value:

@@ -8,13 +8,15 @@ from ..errors import LecturekitError
 from ..exercises.key import WorkedKey
 from .analyses import Analysis, keys_after
 from .assignment import Assignment
-from .comparison import is_decision, judge
+from .comparison import has_estimate, is_decision, judge
 from .records import DataAndKeys, Verdict
 from .solver import Solver
 from .upgrade import keys_without_source
 
 FOLLOWS = "Right, given your earlier answers."
 UNKNOWN = "That isn't the answer, and none of the usual mistakes leads to it."
+ESTIMATE_ONLY = "Your estimate is right, but the rest of your answer isn't."
+IN_PART = "Your estimate follows from that, but the rest of your answer doesn't."
 VARIABLES = re.compile(r"[\[(]?[^\W\d]\w*(, [^\W\d]\w*)*[\])]?")
 
 
@@ -25,6 +27,7 @@ def follow(
     as_dealt = judge(values, dealt.keys[name])
     if as_dealt.status != "wrong":
         return as_dealt, []
+    in_part = []  # analyses that give the estimate, so that at least its model is followed
     for slips in range(3):
         named = []  # mistakes that a key knows
         try:
@@ -33,19 +36,21 @@ def follow(
                 if verdict.status == "right" and slips:
                     return Verdict("wrong", " ".join(taken[:slips])), taken
                 if verdict.status == "right":
-                    return Verdict(
-                        "right", f"Right. {' '.join(taken)}" if taken else FOLLOWS
-                    ), taken
+                    message = " ".join(["Right.", *taken]) if taken else FOLLOWS
+                    return Verdict("right", message), taken
                 if verdict.message:
                     message = " ".join([*taken[:slips], verdict.message])
                     named.append((Verdict("wrong", message), taken))
+                if slips < 2 and has_estimate(values[0], key):
+                    said = [*taken[:slips], IN_PART if slips else ESTIMATE_ONLY]
+                    in_part.append((Verdict("wrong", " ".join(said)), taken))
         except LecturekitError as error:
             return Verdict("error", f"No key could be worked from the earlier answers. {error}"), []
         if named:
             return named[0]
         if as_dealt.message:
             return as_dealt, []
-    return Verdict("wrong", UNKNOWN), []
+    return in_part[0] if in_part else (Verdict("wrong", UNKNOWN), [])
 
 
 def candidates(
