@@ -28,7 +28,7 @@ def test_right_work_earns_full_marks_by_each_route_and_rounding(group):
 
 
 def test_no_known_mistake_earns_any(group):
-    counts = fairness.mistakes(group)
+    counts = fairness.mistakes(group, [".10g", ".3g"])
     assert [outcome for style, outcome in counts if style == ".10g"] == ["refused"]
     assert counts[".3g", "refused"] > 0.95 * counts[".10g", "refused"]
 

@@ -1,4 +1,4 @@
-"""One class, whose notebooks are run in Jupyter's own kernel and handed in through Canvas.
+"""One class, whose notebooks are mostly run in Jupyter's own kernel, and handed in through Canvas.
 
 It is graded first as on Windows, with no sandbox, and then with one. The computed points of
 `weights` are q1 3, q2 2, q3 3, q4 2, q5 2, q6 2, q7 3 and q8 2: in all 19.
@@ -54,6 +54,9 @@ EXPECTED = {
     "=hacker": [(0, 1), (0, 0)],
 }
 NOTED = ["raiser", "edited", "upstream", "blank", "forger"]
+# Nothing in these depends on how they are run, and a kernel takes a second or two to start.
+NO_KERNEL = ["rounder", "slipper", "misled", "upstream", "appended", "loop", "killer"]
+NO_KERNEL += ["typist", "mangler", "moved", "below", "raiser"]
 REFUSED = ["two", "pdf", "wrong", "absent"]
 IDS = {who: f"s{i}" for i, who in enumerate([*EXPECTED, *REFUSED])}
 
@@ -215,7 +218,9 @@ def group(tmp_path_factory):
     with pytest.MonkeyPatch.context() as students, ThreadPoolExecutor(2) as pool:
         students.setenv("PYTHONPATH", own_libraries(group.home / "libraries"))
         students.setenv("OPENBLAS_NUM_THREADS", "1")
-        list(pool.map(group.in_jupyter, books.values()))
+        list(pool.map(group.in_jupyter, [books[who] for who in books if who not in NO_KERNEL]))
+    for who in NO_KERNEL:
+        group.ran(books[who])
     for who in set(books) - {"syntax", "=hacker"}:
         assert "error" not in [
             o.output_type for c in books[who].cells for o in c.get("outputs", [])

@@ -49,14 +49,14 @@ def pasted(group, source, with_generator=False):
 
 
 @threadpool_limits.wrap(1)
-def mistakes(group):
+def mistakes(group, styles=(".10g", ".3g", ".2g")):
     """How many known mistakes were tried at each rounding, and what became of them."""
     counts = Counter()
     for student in group.assignment.students:
         hand, earlier = group.assignment.data_and_keys(student.id), {}
         for name, key in hand.keys.items():
             for values in key.mistakes.values():
-                for style in [".10g", ".3g", ".2g"]:
+                for style in styles:
                     given = [retyped(value, style) for value in values]
                     verdict, _ = follow(name, given, Analysis(earlier), hand, group.assignment)
                     rights = (
