@@ -100,6 +100,13 @@ def parser() -> argparse.ArgumentParser:
     add("--no-sandbox", action="store_true", help="run notebooks that lack receipts as you")
     add = command(mark)
     add("--course", **course)
+    add = command(quiz)
+    add("name", metavar="NAME", help="its title, and its folder's name")
+    add("--lessons", nargs="+", default=[], metavar="N", help="draw from these lessons' questions")
+    add("--include", nargs="+", default=[], metavar="QUESTION", help="such as 07_ceiling")
+    add("--questions", type=int, metavar="COUNT", help="how many in all (default: every one)")
+    add("--versions", type=int, default=1, metavar="COUNT", help="default: 1")
+    add("--course", **course)
     return top
 
 
@@ -174,7 +181,9 @@ def export(options: Options) -> None:
     outline = chosen_course(options)
     editions = edition.editions_of(outline)
     jobs = (
-        [] if options.stills else [running.practice_job(outline), *map(running.job_for, editions)]
+        []
+        if options.stills
+        else [running.practice_job(outline, editions), *map(running.job_for, editions)]
     )
     with running.started(jobs, outline.folder) as wait:
         from .course import export
@@ -234,6 +243,33 @@ def mark(options: Options) -> None:
     grade.refresh(home, rules)
     server.serve(home)
     grade.refresh(home, rules)
+
+
+def quiz(options: Options) -> None:
+    """Make a quiz or an exam in many versions: on paper with its key, and for Canvas and Moodle."""
+    check_installed()
+    from .course.workspace import is_plain_name
+    from .exercises.bank.source import bank_in
+    from .grading.course import Course
+    from .quizzes import drawing, quiz
+
+    if not is_plain_name(options.name) or "/" in options.name:
+        raise LecturekitError(f'{options.name!r} can\'t name a folder. Try one such as "Week 3".')
+    if not (options.lessons or options.include):
+        raise LecturekitError("Say what it is on, as with --lessons 5 8 or --include 07_ceiling.")
+    check_between("--versions", options.versions, 0, 1001, "30")
+    home = Course(options.course)
+    bank = bank_in(home.root)
+    named = [name.removesuffix(".md") for name in options.include]
+    with home.held():
+        secret = f"{home.seed()} {options.name}"
+        names = drawing.chosen(bank, options.lessons, named, options.questions, secret)
+        questions = drawing.drawn([bank[name] for name in names], options.versions, secret)
+        kept = quiz.write_quiz(folder := home.root / "quizzes" / options.name, questions)
+    if kept:
+        print(f"This differs from the quiz that had that name, which is now in {kept}")
+    print(f"Its questions are {listing(names, len(names))}.")
+    print(f"The paper, the key and the two uploads are in {folder}")
 
 
 def check_installed() -> None:

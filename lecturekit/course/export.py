@@ -51,7 +51,8 @@ RULES = {
 ABOUT_PRACTICE = """# Practice
 
 Each of these made-up samples hides no fault, or one, or two. The kinds that you miss come sooner.
-This page has a fixed set. In a notebook, `lk.practice()` makes a new problem every time."""
+This page has a fixed set, and below them are [questions on each lesson](#Questions). In a notebook,
+`lk.practice()` makes a new problem every time."""
 
 
 def write_pages(
@@ -83,10 +84,14 @@ def write_pages(
         extras.insert(0, Page(PRACTICE, PRACTICE, "Practice", [text_cell(ABOUT_PRACTICE)]))
     index = json.dumps(search_index(lessons + extras))
     files["lecturekit/sections.js"] = f"window.sections = {index};".encode()
-    problems = printed(practice.outputs[0]).strip() if is_live else ""
-    files |= rendered(outline, lessons, extras, {"problems": problems, "pack": solutions and PACK})
+    shared = json.loads(printed(practice.outputs[0]).strip() or "{}") if is_live else {}
+    shared |= {"pack": solutions and PACK, "solutions": solutions}
+    files |= rendered(outline, lessons, extras, shared)
     site.publish(target, files)
-    return check.faults_in(outline, editions, runs) if is_live else []
+    if not is_live:
+        return []
+    failures = [f"The practice page can't be made. {why}" for why in practice.failures.values()]
+    return failures + check.faults_in(outline, editions, runs)
 
 
 def rendered(
@@ -118,6 +123,7 @@ def rendered(
         "course": outline.written,
         "parts": [(title, [by_source[p.name] for p in paths]) for title, paths in outline.parts],
         "extras": extras,
+        "lessons": {name_of(Path(page.source)): page for page in lessons},
         "relinked": relinked,
         "rules": RULES,
         "frames": FRAMES,

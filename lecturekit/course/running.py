@@ -20,8 +20,8 @@ from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_code_cell, new_notebook
 
-from ..exercises.folder import CACHE, RECORD, course_folder
-from ..exercises.outline import Outline
+from ..exercises.folder import CACHE, QUESTIONS, RECORD, course_folder
+from ..exercises.outline import Outline, by_name
 from ..exercises.practice.faults import taught_in
 from ..files import write
 from ..stills import FOR_PAGE, FOR_SLIDES, TRIALS
@@ -32,9 +32,7 @@ from .edition import Edition
 PATIENCE = 180  # seconds, for one cell
 OPTION = re.compile(r"(?m)^[-*] +\*\*([a-f])\.")
 TRIAL = "from lecturekit.course import trial as _trial; _trial."
-PRACTICE = """from lecturekit.course.trial import as_text
-from lecturekit.exercises.practice.choosing import problems_for_page
-print(as_text(problems_for_page({})))"""
+PRACTICE = "from lecturekit.course import trial; trial.print_practice({}, {})"
 
 
 @dataclass(frozen=True)
@@ -105,12 +103,16 @@ def last_run(job: Job, folder: Path) -> Run | None:
 
 @cache
 def package_digest() -> str:
-    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
+    sources = sorted([*Path(__file__).parents[1].rglob("*.py"), *course_folder().glob("*/*.md")])
     return sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
 
 
-def practice_job(outline: Outline) -> Job:
-    return Job("practice", [new_code_cell(PRACTICE.format(taught_in(outline)))], {})
+def practice_job(outline: Outline, editions: list[Edition]) -> Job:
+    """Of the instructor's own questions, it has those that students get."""
+    code = PRACTICE.format(taught_in(outline), list(by_name(outline.lessons)))
+    files = (pair for edition in editions for pair in edition.files.items())
+    own = {name: content for name, content in files if name.startswith(f"{QUESTIONS}/")}
+    return Job("practice", [new_code_cell(code)], own)
 
 
 def job_for(edition: Edition) -> Job:

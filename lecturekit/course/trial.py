@@ -1,5 +1,6 @@
 """Run in a lesson's own kernel: each solution is tried where a student would paste it."""
 
+import json
 import os
 import re
 from base64 import b64encode
@@ -68,6 +69,14 @@ def misfit(entry: keyfile.KeyText, key: Key, variables: dict[str, Any]) -> str:
 
 def numbers_in(solution: str) -> list[str]:
     return re.findall(r"\d[\d.]*\d", keyfile.CODE.sub("", solution))
+
+
+def print_practice(faults: list[str], lessons: list[str]) -> None:
+    from ..exercises.practice.choosing import problems_for_page
+    from ..exercises.practice.revision import questions_for_page
+
+    questions = [each | {"table": as_text(each["table"])} for each in questions_for_page(lessons)]
+    print(json.dumps({"problems": as_text(problems_for_page(faults)), "questions": questions}))
 
 
 def as_text(content: dict[str, Any]) -> str:

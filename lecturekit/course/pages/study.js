@@ -81,6 +81,7 @@ async function wakeExercise(form) {
     const verdict = make("p", { className: "lk-verdict" }, make("b", {}, words), ` ${message}`);
     verdict.style.borderColor = colour;
     said.replaceChildren(verdict);
+    MathJax.Hub.Queue(["Typeset", MathJax.Hub, verdict]);
     if (RULES.logged[status]) record(name, RULES.logged[status]);
   };
 }

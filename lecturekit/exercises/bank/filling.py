@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64encode
+from decimal import Decimal
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -43,15 +44,17 @@ def written(value: Any, form: str) -> str:
         return as_table(value, form)
     if isinstance(value, Real):
         number = format(value, form) if form else digits_of(value)
+        if digits := re.fullmatch(r"\.(\d+)g", form):  # as people write it: 7.20, and 1230
+            number = f"{Decimal(f'{value:#.{digits[1]}g}'):f}"
         return re.sub(r"^-(?=[0.]*%?$)", "", number).replace("-", "−")
     if not isinstance(value, str):
         raise TypeError(f"a {type(value).__name__} isn't a number, a text, a DataFrame or a figure")
     return value
 
 
-def digits_of(value: Any) -> str:
-    """All that it has, but for what arithmetic alone adds, as in 0.1 + 0.2."""
-    return np.format_float_positional(float(f"{value:.10g}"), trim="-")
+def digits_of(value: Any, most: int = 10) -> str:
+    """With no exponent, and without what arithmetic alone adds, as in 0.1 + 0.2."""
+    return np.format_float_positional(float(f"{value:.{most}g}"), trim="-")
 
 
 def as_table(table: pd.DataFrame, form: str) -> str:
@@ -62,8 +65,9 @@ def as_table(table: pd.DataFrame, form: str) -> str:
     for name, column in table.items():
         numbers = [value for value in column if isinstance(value, Real)]
         decimals = max((len(digits_of(x).partition(".")[2]) for x in numbers), default=0)
-        cells = [written(value, form or f".{decimals}f").replace("|", r"\|") for value in column]
+        cells = [written(value, form or f".{decimals}f") for value in column]
         columns.append([str(name), "--:" if numbers else ":--", *cells])
+    columns = [[cell.replace("|", r"\|") for cell in column] for column in columns]
     return "\n".join(f"| {' | '.join(row)} |" for row in zip(*columns, strict=True))
 
 

@@ -44,14 +44,16 @@ def bank_in(*folders: Path | None) -> dict[str, Path]:
 
 
 def of_lesson(lesson: int | str, bank: dict[str, Path]) -> list[str]:
-    """A question's name begins with its lesson's."""
-    names = [name for name in bank if spelt(name.partition("_")[0]) == spelt(lesson)]
-    if not names:
+    if not (names := [name for name in bank if lesson_of(name) == spelt(lesson)]):
         raise LecturekitError(
             f"No question is on lesson {lesson}. The kit has some for each lesson from 1 on, and "
             f"your own go in files such as {QUESTIONS}/{spelt(lesson)}_mine.md."
         )
     return names
+
+
+def lesson_of(name: str) -> str:
+    return spelt(name.partition("_")[0])
 
 
 def read(path: Path) -> QuestionFile:

@@ -47,9 +47,20 @@ class Version:
         return {value: " ".join(self.filled(said).split()) for value, said in self.mistakes}
 
     @property
+    def explained(self) -> str:
+        """The solution, which for a choice begins by naming it."""
+        choice = f"The answer is **{self.as_given(self.right)}**. " if self.options else ""
+        return f"{choice}\n\n{self.solution}".strip()
+
+    @property
     def key(self) -> Key:
         mistakes = {said: self.as_given(value) for value, said in self.feedback.items()}
         return Key(self.as_given(self.right), mistakes, tolerance=self.tolerance)
+
+    def finished(self) -> "Version":
+        """With every text filled in, so that a fault in one shows now."""
+        _ = self.prompt, self.solution, self.feedback
+        return self
 
     def as_given(self, value: Any) -> Any:
         """An option is answered by its letter."""

@@ -10,7 +10,7 @@ import traitlets
 from matplotlib.figure import Figure
 
 from ...display import one_script
-from ...errors import check_choice, check_seed
+from ...errors import LecturekitError, check_choice, check_seed
 from ...explore.frame import EXPLORE, packed
 from ...models.fit import Fit
 from .. import log
@@ -19,13 +19,16 @@ from ..outline import outline_of
 from .choosing import next_seed, problem_for
 from .deal import FORMS
 from .faults import taught_in
+from .revision import Revision
 
 HERE = Path(__file__).parent
 SCRIPTS = [EXPLORE / "explorer.js", HERE / "practice.js"]
 STYLES = [EXPLORE / "explorer.css", HERE / "practice.css"]
 
 
-def practice(seed: int | None = None, form: str | None = None) -> "Practice":
+def practice(
+    seed: int | None = None, form: str | None = None, lesson: int | str | None = None
+) -> "Practice | Revision":
     """A new problem: read the plots, name the fault, choose the remedy, and see the truth.
 
     Parameters
@@ -35,6 +38,8 @@ def practice(seed: int | None = None, form: str | None = None) -> "Practice":
         that you have lately missed.
     form : {"diagnosis", "lineup"}, optional
         A line-up hides the real residual plot among eight made by chance. By default both come.
+    lesson : int, optional
+        Deals that lesson's exam questions instead, which need only a pencil and a calculator.
 
     Returns
     -------
@@ -53,6 +58,10 @@ def practice(seed: int | None = None, form: str | None = None) -> "Practice":
     """
     if seed is not None:
         check_seed(seed)
+    if lesson is not None:
+        if form is not None:
+            raise LecturekitError("A lesson's questions have no forms. Leave out form or lesson.")
+        return Revision(lesson, seed, working_folder())
     if form is not None:
         check_choice("form", form, FORMS)
     return Practice(seed, form)
