@@ -9,6 +9,9 @@ import mistune
 from latex2mathml.converter import convert_to_element
 from markupsafe import Markup
 
+# Left to itself, a browser may choose one that can't stretch a root or a bracket.
+FONTS = "'Cambria Math', 'STIX Two Math', 'Latin Modern Math', 'DejaVu Math TeX Gyre', math"
+
 
 def to_html(text: str, allow_html: bool = False) -> Markup:
     """Any HTML in the text stays text, unless it is allowed."""
@@ -32,6 +35,9 @@ def mathml(tex: str, display: str) -> str:
     for part in formula.iter():  # its own way of writing these lets \text{<b>} through as HTML
         part.text = unescape(part.text or "")
         part.attrib.pop("href", None)
+        if part.tag == "mi" and len(part.text) > 1:  # the name of a function, as in log x
+            part.set("style", "padding-right: 0.15em")
+    formula.set("style", f"font-family: {FONTS}")
     return tostring(formula, "unicode", short_empty_elements=False)
 
 

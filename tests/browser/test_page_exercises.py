@@ -11,6 +11,7 @@ from lecturekit.exercises import keyfile
 from lecturekit.exercises.log import VERDICTS
 from lecturekit.exercises.practice.choosing import problem_for
 from tests.support.driver import opened
+from tests.support.sitting import BANK, versions
 
 # Each answer is put in the form's own fields, and the form is sent.
 VERDICTS_ON = """(form, answers) => answers.map(answer => {
@@ -123,6 +124,19 @@ def test_storage_that_is_damaged_or_refused_stops_no_check(browser, pages, spoil
     form.get_by_label("Your answer").fill("11")
     form.get_by_label("Your answer").press("Enter")
     expect(form).to_contain_text("Right.")
+
+
+def test_the_practice_page_has_the_banks_questions_and_names_their_mistakes(browser, pages):
+    page = opened(browser, pages[0].with_name("practice.html"))
+    assert page.locator(".questions form").count() == len(BANK)
+    page.locator("summary", has_text="7. Straightening").click()
+    (version,) = versions("07_ceiling", [list(b"07_ceiling")])
+    slip, said = next(iter(version.feedback.items()))
+    answers = [f"{version.right:.3g}", f"{slip:.3g}"]
+    assert form_for(page, "07_ceiling").evaluate(VERDICTS_ON, answers) == [
+        "Right.",
+        f"Not yet. {said}",
+    ]
 
 
 def test_the_practice_page_says_what_python_says_and_repeats_nothing_soon(browser, pages):
