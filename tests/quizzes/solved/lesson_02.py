@@ -26,7 +26,7 @@ def marked_row(page):
         alone = abs(xs - x).min() > np.ptp(xs) / 2
         line = np.poly1d(np.polyfit(xs, ys, 1))
         if alone and abs(y - line(x)) > 4 * np.std(ys - line(xs)):
-            return page.option(f"Panel {panel.title}")
+            return page.option(panel.title.capitalize())
     return page.option("None")
 
 

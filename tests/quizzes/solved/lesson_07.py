@@ -18,7 +18,7 @@ def ceiling(page):
 def rowers(page):
     for (name, one), (_, other) in permutations(page.tables[0].iterrows(), 2):
         if one["response"] == other["response"] and one["$s$"] > other["$s$"]:
-            return page.option(f"Model {name}")
+            return page.option(f"Model {name:.0f}")
     return page.option("No model")
 
 
