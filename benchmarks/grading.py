@@ -1,4 +1,5 @@
-"""`lecturekit grade` beside `nbgrader autograde` on 40 notebooks, then on 400; and `assign`.
+"""`lecturekit grade` beside `nbgrader autograde` on 40 notebooks, then on 400; the marking page
+for both classes; and `assign`.
 
 Run, on Linux: python benchmarks/grading.py
 """
@@ -11,6 +12,7 @@ import sys
 from contextlib import redirect_stdout
 from io import StringIO
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter, sleep
 
@@ -19,9 +21,19 @@ from threadpoolctl import threadpool_limits
 
 sys.path.append(str(Path(__file__).resolve().parents[1]))  # for tests.support
 from tests.support.classroom import NAMES, SOURCES, Class, plain_roster
+from tests.support.driver import chromium, serve
 
 NAME = "weights"
 os.environ["PATH"] += os.pathsep + str(Path(sys.executable).parent)  # nbgrader runs `alembic`
+TO_NEXT_PAPER = """() => new Promise((done) => {
+  const start = performance.now();
+  const stop = () => done(performance.now() - start);
+  const drawn = () => requestAnimationFrame(() => setTimeout(stop));
+  new MutationObserver(drawn).observe(document.documentElement, { childList: true });
+  for (const key of ["f", "Enter"]) {
+    document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+  }
+})"""
 
 
 def timed(folder: Path, *command: str) -> tuple[float, float]:
@@ -72,13 +84,30 @@ def theirs(group: Class) -> float:
     return seconds
 
 
+def marking_page(small: Class, large: Class) -> None:
+    """From F and Enter until the mark is saved and the next paper is drawn, taking turns."""
+    with (
+        chromium() as browser,
+        serve(browser, small.home, "mark", "--course", "course") as few,
+        serve(browser, large.home, "mark", "--course", "course") as many,
+    ):
+        times = [(few.evaluate(TO_NEXT_PAPER), many.evaluate(TO_NEXT_PAPER)) for _ in range(39)]
+    for group, taken in zip([small, large], zip(*times, strict=True), strict=True):
+        assert sum(row["status"] == "graded" for row in group.table("report")) == 39
+        n = len(group.assignment.students)
+        print(f"to the next paper, of {n}: {median(taken):.0f} ms, at worst {max(taken):.0f} ms")
+
+
 if __name__ == "__main__":
     with TemporaryDirectory() as home:
         for folder in ["small", "large", "cleared"]:
             Path(home, folder).mkdir()
         group, seconds = ours(Path(home, "small"), 40)
-        print(f"ratio {theirs(group) / seconds:.1f}x  (target 25x)", flush=True)
-        ours(Path(home, "large"), 400)
+        ratio = theirs(group) / seconds
+        print(
+            f"ratio {ratio:.1f}x  (target 25x), at a load of {os.getloadavg()[0]:.1f}", flush=True
+        )
+        marking_page(group, ours(Path(home, "large"), 400)[0])
         ours(Path(home, "cleared"), 40, outputs=False)
         Path(home, "class.csv").write_text(plain_roster(200), encoding="utf-8")
         for name in NAMES:

@@ -8,8 +8,6 @@ import sys
 from importlib.resources import files
 from pathlib import Path
 
-import matplotlib
-
 MEMORY = 2 * 2**30  # bytes, for each process
 DISK = 100 * 2**20
 PROCESSES = 16
@@ -27,6 +25,8 @@ def available() -> bool:
 
 def confined(hidden: list[Path]) -> list[str]:
     """`hidden` stay out of sight even if they lie inside something that Python needs."""
+    import matplotlib  # only now, since most grading needs no sandbox
+
     bwrap, prlimit, setpriv = (str(shutil.which(tool)) for tool in TOOLS)
     command = [bwrap, "--die-with-parent", "--new-session", "--clearenv"]
     command += [f"--unshare-{kind}" for kind in ["ipc", "pid", "net", "uts"]]
