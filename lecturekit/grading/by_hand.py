@@ -38,17 +38,21 @@ def papers(assignment: Assignment) -> dict[str, Student]:
     return {alias: s for alias, s in sorted(aliases.items()) if s.id in graded}
 
 
-def next_to_mark(assignment: Assignment, question: str) -> str:
-    """The unmarked paper that has waited longest, so that two markers aren't given the same."""
+def open_paper(assignment: Assignment, question: str, alias: str = "next") -> str:
+    """The next is the unmarked one that has waited longest, so two markers get two papers."""
     course, rubric, students = assignment.course, read_rubric(assignment), papers(assignment)
+
+    def is_unmarked(alias: str) -> bool:
+        opened[alias] = time.time()  # so the next search starts beyond it
+        return marks_for(assignment, students[alias].id, rubric)[question].score is None
+
     with course.changing():
         opened = course.load(f"{assignment.name}/opened/{question}", dict[str, float]) or {}
-        for alias in sorted(students, key=lambda alias: opened.get(alias, 0)):
-            opened[alias] = time.time()
-            if marks_for(assignment, students[alias].id, rubric)[question].score is None:
-                course.save(f"{assignment.name}/opened/{question}", opened)
-                return alias
-    return ""
+        if alias == "next":
+            waiting = sorted(students, key=lambda alias: opened.get(alias, 0))
+            alias = next(filter(is_unmarked, waiting), "")
+        course.save(f"{assignment.name}/opened/{question}", opened | {alias: time.time()})
+    return alias
 
 
 def version_of(mark: Mark) -> str:

@@ -13,8 +13,10 @@ ITEM = re.compile(r"(?m)^[-*] +\((-?\d+\.?\d*)(?: points?)?\) +(.+)")
 
 def read_rubric(assignment: Assignment) -> Rubric:
     rubric = {}
-    for name in assignment.questions:
+    for name, question in assignment.questions.items():
         listed = ITEM.findall(assignment.stored.models.get(name, ""))
+        if not (listed or question.answer):  # or an item that takes a point off would leave none
+            listed = [(question.points, "Full marks.")]
         rubric[name] = {str(k): RubricItem(float(p), words) for k, (p, words) in enumerate(listed)}
     return rubric | (assignment.course.load(f"{assignment.name}/rubric", Rubric) or {})
 

@@ -11,9 +11,9 @@ from tornado import web
 from traitlets import Bool
 
 from ..course import lab
-from ..errors import LecturekitError
+from ..errors import LecturekitError, check_choice
 from .assignment import Assignment
-from .by_hand import AboveMaximum, MarkForm, give, next_to_mark, papers, version_of
+from .by_hand import AboveMaximum, MarkForm, give, open_paper, papers, version_of
 from .course import Course
 from .feedback import PAGES, right_answers
 from .rubric import ITEM, change_item, read_rubric
@@ -26,6 +26,8 @@ FILES = Path(__file__).with_name("pages")  # the only ones that the server can r
 class MarkingServer(ServerApp):
     default_services = ("security",)  # type: ignore[assignment]
     open_browser = Bool(True).tag(config=True)
+    # One Ctrl+C stops it, as on Windows, where a second would stop the writing of the reports.
+    answer_yes = Bool(True)
 
     def find_server_extensions(self) -> None:
         self.jpserver_extensions = {}
@@ -39,26 +41,25 @@ class MarkingPage(JupyterHandler):
         self.course = course
 
     def place(self) -> tuple[Assignment, str]:
-        """By default, the first written question of the assignment that was last worked on."""
-        private = self.course.private
-        last = max(self.course.assignments(), key=lambda name: (private / name).stat().st_mtime)
-        assignment = Assignment.open(self.course, self.get_argument("assignment", last))
+        """By default, the first written question of the assignment that was last graded."""
+        name = self.get_argument("assignment", "") or last_graded(self.course)
+        assignment = Assignment.open(self.course, name)
         written_first = sorted(assignment.questions, key=lambda name: name in assignment.computed)
-        return assignment, self.get_argument("question", "") or written_first[0]
+        question = self.get_argument("question", "") or written_first[0]
+        check_choice("question", question, assignment.questions)  # it names a file
+        return assignment, question
 
     @web.authenticated
     def get(self) -> None:
         assignment, question = self.place()
         students, rubric = papers(assignment), read_rubric(assignment)
-        alias = self.get_argument("paper", "next")
-        alias = next_to_mark(assignment, question) if alias == "next" else alias
+        alias = open_paper(assignment, question, self.get_argument("paper", "next"))
         about: dict[str, Any] = {"page": self, "assignment": assignment, "students": students}
         about |= {"question": assignment.questions[question], "alias": alias, "rubric": rubric}
         if student := students.get(alias):
             marks = marks_for(assignment, student.id, rubric)
-            cells = assignment.kept_cells(
-                student.id, assignment.record(student.id).submissions[-1].digest
-            )
+            # Not their latest notebook, which a `grade` that is still running may not have reached.
+            cells = assignment.kept_cells(student.id, marks[question].submission)
             about["guide"] = ITEM.sub("", assignment.stored.models.get(question, ""))
             about |= {"marks": marks, "version": version_of(marks[question])}
             about |= {
@@ -89,6 +90,11 @@ class MarkingPage(JupyterHandler):
             self.finish({"version": version_of(mark), "score": mark.score})
 
 
+def last_graded(course: Course) -> str:
+    graded = sorted(course.private.glob("*/computed"), key=os.path.getmtime)
+    return graded[-1].parent.name if graded else course.assignments()[0]
+
+
 def serve(course: Course) -> None:
     os.umask(course.others)
     options = [*lab.private_options(FILES), "--ServerApp.default_url=/mark"]
@@ -108,5 +114,5 @@ def serve(course: Course) -> None:
     server.web_app.add_handlers(".*", routes)
     start = "your hub's address, and then " if hub else f"http://127.0.0.1:{server.port}"
     print(f"Open {start}{server.base_url}mark?token={server.identity_provider.token}")
-    print("When you have finished, press Ctrl+C twice here.")
+    print("When you have finished, press Ctrl+C here, once, and wait for the totals.")
     server.start()

@@ -13,6 +13,7 @@ from .work import work_digest
 class Mark:
     question: Question
     verdict: Verdict
+    submission: str  # the notebook that it is of
     work: str
     hand: HandMark  # which is empty, if nothing has been given for the work as it now is
     items: list[RubricItem]
@@ -91,7 +92,7 @@ def mark_on(
         note = f"It changed after it was marked: it had {said}. {note}".strip()
     items = [item for key, item in rubric.items() if key in hand.items]
     score = None if score is None else score + hand.extra
-    return Mark(question, verdict, work, hand, items, computed, score, note)
+    return Mark(question, verdict, result.submission, work, hand, items, computed, score, note)
 
 
 def computed_score(verdict: Verdict, points: float) -> float | None:

@@ -1,6 +1,6 @@
 import shutil
 from base64 import b64encode
-from copy import copy
+from contextlib import ExitStack, contextmanager
 from io import BytesIO
 from urllib.parse import urlsplit
 
@@ -10,11 +10,10 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from PIL import Image
 from playwright.sync_api import expect
 
-from lecturekit.grading.assignment import Assignment
 from lecturekit.grading.by_hand import papers
-from lecturekit.grading.course import Course
+from lecturekit.grading.intake import take_in
 from tests.support.classroom import Class, at
-from tests.support.driver import serve
+from tests.support.driver import PATIENCE, serve
 
 TRAP = "<img src=x onerror=window.ran=1><script>window.ran=1</script> `$\\href{javascript:1}{x}$"
 REPORT = " ".join(["The interval for the power leaves out one."] * 37)  # 300 words
@@ -29,7 +28,7 @@ def screenshot():
 
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory):
-    home = tmp_path_factory.mktemp("marking")
+    (home := tmp_path_factory.mktemp("marking") / "a%20b é").mkdir()
     group = Class(home, "transformations", f"id,name\ns0,Ann {TRAP}\ns1,Bo\ns2,Cy\n")
     notebook = group.notebook("s0", q9=f"</pre>\n\n{TRAP} {screenshot()}")
     shout = f"from IPython.display import HTML\nprint({TRAP!r})\nHTML({TRAP!r})"
@@ -40,24 +39,38 @@ def graded(tmp_path_factory):
     for student in ["s1", "s2"]:
         group.hand_in(group.worked(student, q9=REPORT), f"{student}.ipynb")
     assert {row["so far"] for row in group.grade().values()} == {"19"}
-    return group
-
-
-@pytest.fixture
-def group(graded, tmp_path):
-    group = copy(graded)
-    group.home = shutil.copytree(graded.home, tmp_path / "a%20b é")
-    group.course = group.home / "course"
-    group.assignment = Assignment.open(Course(group.course), group.name)
     group.aliases = {student.id: alias for alias, student in papers(group.assignment).items()}
+    shutil.copytree(group.course, home / "unmarked")
     return group
 
 
 @pytest.fixture
-def page(browser, group):
-    with serve(browser, group.home, "mark", "--course", group.course) as page:
-        page.set_viewport_size({"width": 1366, "height": 768})
-        yield page
+def group(graded):
+    shutil.rmtree(graded.course)
+    shutil.copytree(graded.home / "unmarked", graded.course)
+    return graded
+
+
+@pytest.fixture(scope="module")
+def running():
+    """A server keeps nothing in memory, so tests share one until one of them stops it."""
+    with ExitStack() as stack:
+        yield stack, []
+
+
+@pytest.fixture
+def page(browser, group, running):
+    stack, pages = running
+    if not pages or pages[-1].server.poll() is not None:
+        pages.append(stack.enter_context(serve(browser, group.home, "mark", "--course", "course")))
+        shutil.rmtree(group.assignment.private / "opened")
+    page = browser.new_page(storage_state=pages[-1].context.storage_state())
+    page.server = pages[-1].server
+    page.set_default_timeout(PATIENCE)
+    page.set_viewport_size({"width": 1366, "height": 768})
+    page.goto(pages[-1].url.partition("?")[0])
+    yield page
+    page.close()
 
 
 def press(page, *keys):
@@ -69,6 +82,49 @@ def show(page, group, student):
     page.goto(f"{page.url.partition('?')[0]}?paper={group.aliases[student]}")
 
 
+@contextmanager
+def slow_reply(page):
+    """The next request is answered only once everything has been typed."""
+    held = []
+    page.route("**/mark?*", lambda route: held.append(route), times=1)
+    yield
+    while not held:
+        page.wait_for_timeout(10)
+    held[0].continue_()
+
+
+def test_what_is_typed_before_its_box_has_opened_is_text_and_not_commands(page, group):
+    first, second, _ = group.aliases
+    with slow_reply(page):
+        page.keyboard.type("2cOf 1 use\ns3\n")
+    expect(page.locator("h1")).to_contain_text("3 of 3")
+    one, other = (group.marks(student)["q9"] for student in (first, second))
+    assert (one.score, one.hand.comment, other.score) == (1, "Of 1 use", 3)
+
+
+def test_keys_for_the_next_paper_never_go_to_one_that_could_not_be_left(page, group):
+    with slow_reply(page):
+        page.keyboard.type("s2x\nf")
+    expect(page.locator("#status")).to_contain_text("isn't a number")
+    press(page, "c")
+    expect(page.locator("[name=comment]")).to_be_focused()
+    assert group.marks(next(iter(group.aliases)))["q9"].score is None
+
+
+def test_a_comment_is_added_to_whatever_has_been_clicked(page, group):
+    group.mark_by_hand("s1", "q9", None, "Good.")
+    show(page, group, "s1")
+    page.keyboard.type("c But")
+    page.locator("#new").press_sequentially("Half an item")
+    page.click("[name=comment]")
+    page.keyboard.type(" half as long.")
+    page.click("#answer summary")
+    press(page, "Enter")
+    expect(page.locator("h1")).not_to_contain_text("Bo")
+    mark = group.marks("s1")["q9"]
+    assert (mark.score, mark.hand.comment) == (None, "Good. But half as long.")
+
+
 def test_a_class_is_marked_by_a_few_keys_and_survives_the_server(page, group):
     first, second, third = group.aliases
     press(page, "f", "Enter", "f", "3", "Enter", "2", "c")  # with no wait between papers
@@ -76,6 +132,7 @@ def test_a_class_is_marked_by_a_few_keys_and_survives_the_server(page, group):
     page.keyboard.type("See $\\hat\\lambda$. 1 f 0")
     expect(page.locator("#status")).to_have_text("Saved.")
     page.server.kill()
+    page.server.wait()
     press(page, "Escape", "1", "Enter")
     expect(page.locator("#status")).to_contain_text("Not saved")
     rows = group.grade(download=None)
@@ -83,46 +140,12 @@ def test_a_class_is_marked_by_a_few_keys_and_survives_the_server(page, group):
     assert "<mi>λ</mi>" in group.feedback(third) and "1 f 0" in group.feedback(third)
 
 
-def test_scores_items_and_names(page, group):
-    show(page, group, "s1")
-    for part in ["#answer pre:not(.printed)", "#evidence table", "#mark", ".keys"]:
-        expect(page.locator(part)).to_be_in_viewport(ratio=1)
-    right = group.assignment.data_and_keys("s1").keys["q8"].right[0]
-    expect(page.locator("#evidence")).to_contain_text(f"{right:.5g}")
-
-    asked = []
-    page.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
-    for typed, status in [("2,5", "Saved."), ("9", "Not saved. Type another score.")]:
-        press(page, "s")
-        expect(page.locator("[name=score]")).to_be_focused()
-        press(page, *typed, "Escape")
-        expect(page.locator("#status")).to_have_text(status)
-        assert group.marks("s1")["q9"].score == 2.5
-    assert asked == ["The question is worth 5. Give 4 more, as a bonus?"]
-
-    press(page, "1", "a")
-    expect(page.locator("#new")).to_be_focused()
-    page.keyboard.type("Neat.\n")
-    expect(page.locator("[name=items]")).to_have_count(6)
-    press(page, "6")
-    expect(page.locator("#total")).to_have_text("2")
-    page.locator("[name=points]").first.fill("0,5")
-    press(page, "Escape")
-    expect(page.locator("#total")).to_have_text("1.5")
-
-    expect(page.locator("h1")).to_contain_text("Bo")
-    press(page, "h", "l")
-    expect(page.locator("h1")).to_contain_text("2 of 3 still to mark")
-    assert "Bo" not in page.content() and "s1" not in page.url
-    page.server.terminate()
-    page.server.wait()
-    assert [row["transformations"] for row in group.table("canvas")] == ["24", "20.5"]
-
-
 def test_a_page_that_has_been_overtaken_saves_nothing_and_says_so(page, group):
+    group.hand_in(group.worked("s1", q9="Rewritten."), "../late/s1.ipynb")
+    take_in(group.assignment, group.home / "late")  # as far as a running `grade` may have got
     show(page, group, "s1")
-    group.hand_in(group.worked("s1", q9="Rewritten."), "s1.ipynb")
-    group.grade()
+    expect(page.locator("#answer")).to_contain_text(REPORT)
+    group.grade(download=None)
     press(page, "f", "Enter")
     expect(page.locator("#status")).to_contain_text("handed in again")
     assert group.marks("s1")["q9"].score is None
@@ -146,3 +169,42 @@ def test_the_page_runs_nothing_and_needs_no_network(browser, page, group):
     stranger.goto(page.url)
     assert "/login" in stranger.url
     stranger.close()
+
+
+def test_scores_items_and_names(page, group):
+    show(page, group, "s1")
+    for part in ["#answer pre:not(.printed)", "#evidence table", "#mark", ".keys"]:
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    right = group.assignment.data_and_keys("s1").keys["q8"].right[0]
+    expect(page.locator("#evidence")).to_contain_text(f"{right:.5g}")
+
+    asked = []
+    page.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
+    for typed, leave, status in [
+        ("2,5", "Escape", "Saved."),
+        ("9", "Enter", "Not saved. Type another score."),
+    ]:
+        press(page, "s")
+        expect(page.locator("[name=score]")).to_be_focused()
+        press(page, *typed, leave)
+        expect(page.locator("#status")).to_have_text(status)
+        assert group.marks("s1")["q9"].score == 2.5
+    assert asked == ["The question is worth 5. Give 4 more, as a bonus?"]
+
+    press(page, "1", "a")
+    expect(page.locator("#new")).to_be_focused()
+    page.keyboard.type("Neat.\n")
+    expect(page.locator("[name=items]")).to_have_count(6)
+    press(page, "6")
+    expect(page.locator("#total")).to_have_text("2")
+    page.locator("[name=points]").first.fill("0,5")
+    press(page, "Escape")
+    expect(page.locator("#total")).to_have_text("1.5")
+
+    expect(page.locator("h1")).to_contain_text("Bo")
+    press(page, "h", "l")
+    expect(page.locator("h1")).to_contain_text("2 of 3 still to mark")
+    assert "Bo" not in page.content() and "s1" not in page.url
+    page.server.terminate()
+    page.server.wait()
+    assert [row["transformations"] for row in group.table("canvas")] == ["24", "20.5"]

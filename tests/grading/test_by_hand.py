@@ -6,12 +6,13 @@ from lecturekit.grading.by_hand import (
     AboveMaximum,
     MarkForm,
     give,
-    next_to_mark,
+    open_paper,
     papers,
     version_of,
 )
 from lecturekit.grading.rubric import change_item, read_rubric
-from tests.support.classroom import Short, plain_roster
+from lecturekit.grading.server import last_graded
+from tests.support.classroom import Class, Short, plain_roster
 
 pytestmark = pytest.mark.usefixtures("no_sandbox")
 GUIDE = "- (1) The estimate.\n- (3 points) Its interval.\n- (-0.5) Too long.\n\nBe kind."
@@ -58,6 +59,19 @@ def test_an_item_can_be_added_to_a_computed_question(group):
     assert group.marks("s0")["q1"].score == 1.5
 
 
+def test_a_question_with_no_rubric_has_its_points_as_an_item_to_take_points_off(group):
+    group.edit("q5").source = "Be kind."
+    group.assign(plain_roster(3))
+    change_item(group.assignment, "q5", "", "-1", "No units.")
+    group.mark_by_hand("s0", "q5", None, items=read_rubric(group.assignment)["q5"])
+    assert scores(group)[0] == 3
+
+
+def test_marking_opens_on_what_was_last_graded_and_not_on_what_was_last_set(group):
+    Class(group.home, "next", plain_roster(3), source=group.source)
+    assert last_graded(group.assignment.course) == "short"
+
+
 def test_a_typed_score_may_have_a_comma_and_is_never_guessed(group, refused):
     group.mark_by_hand("s0", "q5", "2,5")
     for typed, phrase in [
@@ -99,10 +113,16 @@ def test_one_marker_never_overwrites_another_unseen(group, refused):
 
 def test_two_markers_are_given_different_papers_until_none_is_left(group):
     students = papers(group.assignment)
-    first, second, third = (next_to_mark(group.assignment, "q5") for _ in range(3))
+    first, second, third = (open_paper(group.assignment, "q5") for _ in range(3))
     assert [first, second, third] == list(students)
     for alias in [first, third]:
         group.mark_by_hand(students[alias].id, "q5", 0)
-    assert next_to_mark(group.assignment, "q5") == second
+    assert open_paper(group.assignment, "q5") == second
     group.mark_by_hand(students[second].id, "q5", 0)
-    assert next_to_mark(group.assignment, "q5") == ""
+    assert open_paper(group.assignment, "q5") == ""
+
+
+def test_a_paper_that_was_chosen_from_the_list_is_not_the_next_for_anyone(group):
+    first, second, _ = papers(group.assignment)
+    assert open_paper(group.assignment, "q5", first) == first
+    assert open_paper(group.assignment, "q5") == second

@@ -1,12 +1,20 @@
 // The marking page's keys, and the saving of every change. The server works out every score.
 const find = (selector) => document.querySelector(selector);
+const isBox = (element) => element.matches("textarea, input:not([type=checkbox])");
+const keyed = (key) => find(`[data-key="${CSS.escape(key.toLowerCase())}"]`);
 const unsaved = new Set(); // the forms that have changes
-let queue = Promise.resolve();
+const steps = []; // the one at work, and those that wait for it
 let pause;
 
 // One thing at a time, so that quick keys reach the paper that they were meant for.
-function inTurn(step) {
-  queue = queue.then(step).catch((error) => say(error.message, "failed"));
+async function inTurn(step, key) {
+  if (steps.push({ step, key }) > 1) return;
+  try {
+    for (; steps.length; steps.shift()) await steps[0].step(steps[0].key);
+  } catch (error) {
+    steps.length = 0; // they may have been meant for the next paper
+    say(error.message, "failed");
+  }
 }
 
 function say(words, kind = "") {
@@ -41,7 +49,9 @@ async function go(change) {
   await saveAll();
   const place = new URLSearchParams(document.body.dataset.place);
   for (const [name, value] of new URLSearchParams(change)) place.set(name, value);
-  const page = await (await request(`?${place}`)).text();
+  document.body.inert = true; // or a click on this paper could be saved to the next
+  const reply = request(`?${place}`).then((page) => page.text());
+  const page = await reply.finally(() => document.body.removeAttribute("inert"));
   document.body = new DOMParser().parseFromString(page, "text/html").body;
   history.replaceState(null, "", document.body.dataset.place);
 }
@@ -70,41 +80,51 @@ async function use(control) {
   if (control.href) return go(control.search);
   if (control.matches("button")) fill(control.dataset.key === "f");
   else if (control.type === "checkbox") control.click();
-  else control.select();
+  else {
+    control.focus(); // a score is typed over, but a comment is added to
+    return control.setSelectionRange(control.name === "score" ? 0 : control.textLength, 1e9);
+  }
   await saveAll();
+}
+
+// Only in its turn is it known whether a key is a command, or text for the box that has opened.
+function press(key) {
+  const box = document.activeElement;
+  if (key === "Escape" || key === "Enter") box.blur();
+  if (key === "Enter" && box.form?.key) {
+    if (!box.form.key.value) changed(box.form);
+    return go(""); // a new item needs a new row
+  }
+  if (key === "Enter" || !isBox(box)) return use(keyed(key));
+  if (key === "Backspace") document.execCommand("delete");
+  if (key.length === 1) document.execCommand("insertText", false, key);
 }
 
 addEventListener("keydown", (event) => {
   const { target, key } = event;
-  const isTyping = target.matches("textarea, input:not([type=checkbox])");
-  if (key === "Escape") target.blur();
+  if (event.isComposing || (key !== "Enter" && (event.ctrlKey || event.metaKey))) return;
   if (key === "Enter" && (event.shiftKey || target.matches("a, button, summary"))) return;
-  if (key !== "Enter" && (isTyping || event.ctrlKey || event.metaKey || event.altKey)) return;
-  const control = () => find(`[data-key="${CSS.escape(key.toLowerCase())}"]`);
-  if (control()) event.preventDefault();
-  inTurn(() => (target.matches(".item [name]:not([name=items])") ? go("") : use(control())));
+  const isText = key !== "Enter" && key !== "Escape" && !steps.some((earlier) => earlier.key);
+  if (isBox(target) ? isText : event.altKey) return;
+  if (keyed(key) || isBox(target)) event.preventDefault();
+  inTurn(press, key);
 });
 
 addEventListener("click", (event) => {
+  if (event.detail) event.target.closest("a, button, summary")?.blur(); // or it would take Enter
   const control = event.target.closest("a[href^='?'], button");
   if (!control) return;
   event.preventDefault();
-  control.blur();
   inTurn(() => use(control));
 });
 
 addEventListener("input", ({ target }) => {
   if (target.name === "items") target.form.score.value = "";
-  changed(target.form);
+  if (target.form.key?.value !== "") changed(target.form); // a new item waits for Enter
   clearTimeout(pause);
   if (target.name === "comment") pause = setTimeout(inTurn, 400, saveAll);
 });
 
-// A new item needs a new row, and so the page again. It waits until both its boxes are left.
-addEventListener("focusout", ({ target, relatedTarget }) => {
-  const isNew = target.form?.key?.value === "" && unsaved.has(target.form);
-  if (isNew && relatedTarget?.form !== target.form) inTurn(() => go(""));
-});
-addEventListener("change", ({ target }) => target.form.key?.value !== "" && inTurn(saveAll));
+addEventListener("change", () => inTurn(saveAll));
 addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
 history.replaceState(null, "", document.body.dataset.place);
