@@ -133,9 +133,15 @@ def test_mark_brings_everything_up_to_date_with_a_corrected_key(group, monkeypat
     solution = group.edit("q4_answer")
     solution.source = solution.source.replace('coef["Intercept"] + ', "7 + ")
     group.assign(plain_roster(2))
-    monkeypatch.setattr("lecturekit.grading.server.serve", lambda course: None)
+
+    def serve(course):
+        assert group.marks("s0")["q4"].score == 0
+        assert group.table("canvas")[1]["short"] == "10" and "10 out of 12" in group.feedback("s0")
+        group.mark_by_hand("s0", "q5", 3)
+
+    monkeypatch.setattr("lecturekit.grading.server.serve", serve)
     assert group.run("mark") == 0
-    assert group.table("canvas")[1]["short"] == "10" and "10 out of 12" in group.feedback("s0")
+    assert group.table("canvas")[1]["short"] == "9" and "9 out of 12" in group.feedback("s0")
 
 
 @pytest.mark.parametrize("has_outputs", [True, False])

@@ -4,9 +4,10 @@ import os
 import socket
 import subprocess
 import sys
-import sysconfig
+from contextlib import closing
 from pathlib import Path
 
+import filelock
 import pytest
 
 from lecturekit.grading import sandbox
@@ -16,18 +17,29 @@ from tests.support.classroom import SOURCES
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("bubblewrap")]
 
 
-def error_of(source, hidden):
-    session = Session({}, Rules(60, hidden))
-    try:
-        return session.ask(source, 60).error
-    finally:
-        session.close()
+def started(hidden):
+    return closing(Session({}, Rules(60, hidden)))
+
+
+@pytest.fixture(scope="module")
+def confined():
+    """Shared, since Python takes far longer to start than any attempt does to fail."""
+    with started([]) as session:
+        yield session
+
+
+def error_of(source, session):
+    return session.ask(source, 60).error
 
 
 def test_files_the_network_and_the_environment_are_out_of_reach(tmp_path, monkeypatch):
     (secret := tmp_path / "marks.txt").touch()
     monkeypatch.setenv("INSTRUCTORS_TOKEN", "1")
-    with socket.create_server(("127.0.0.1", 0)) as server:
+    with (
+        socket.create_server(("127.0.0.1", 0)) as server,
+        started(None) as free,
+        started([]) as shut,
+    ):
         for attempt, error in [
             (f"open({str(secret)!r})", "FileNotFoundError"),
             (f"open({str(SOURCES / 'weights.ipynb')!r})", "FileNotFoundError"),
@@ -38,15 +50,15 @@ def test_files_the_network_and_the_environment_are_out_of_reach(tmp_path, monkey
                 "ConnectionRefused",
             ),
         ]:
-            assert error_of(attempt, None) == ""
-            assert error_of(attempt, []).startswith(error), attempt
+            assert error_of(attempt, free) == ""
+            assert error_of(attempt, shut).startswith(error), attempt
 
 
-def test_a_course_kept_among_the_libraries_is_hidden_too():
-    folder = Path(sysconfig.get_path("purelib"), "filelock")
-    attempt = f"open({str(folder / '__init__.py')!r})"
-    assert error_of(attempt, []) == ""
-    assert error_of(attempt, [folder]).startswith("FileNotFoundError")
+def test_a_course_kept_among_the_libraries_is_hidden_too(confined):
+    attempt = f"open({filelock.__file__!r})"
+    assert error_of(attempt, confined) == ""
+    with started([Path(filelock.__file__).parent]) as session:
+        assert error_of(attempt, session).startswith("FileNotFoundError")
 
 
 FORK = """import os, time
@@ -67,8 +79,8 @@ for _ in range(40):
         (FORK, "BlockingIOError"),
     ],
 )
-def test_limits(attempt, error):
-    assert error in error_of(attempt, [])
+def test_limits(confined, attempt, error):
+    assert error in error_of(attempt, confined)
 
 
 def test_ordinary_notebook_code_works():
@@ -78,7 +90,8 @@ import lecturekit as lk, scipy.stats
 lk.load("cars").to_csv("mine.csv")
 lk.plot.diagnostics(fit := lk.ols("demand ~ usage", lk.load("electric")))
 lk.explore.boxcox(fit)"""
-    assert error_of(source, []) == ""
+    with started([]) as session:
+        assert error_of(source, session) == ""
 
 
 START = """from lecturekit.grading.session import Rules, Session
