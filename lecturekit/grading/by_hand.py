@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass, replace
+from functools import cache
 
 from ..assignment.data_file import digest
 from ..errors import LecturekitError
@@ -34,8 +35,13 @@ class MarkForm:
 def papers(assignment: Assignment) -> dict[str, Student]:
     """Those with work, each under an alias and in an order that say nothing of who they are."""
     graded = {path.stem for path in assignment.private.glob("computed/*.json")}
-    aliases = {digest(assignment.stored.stamp, s.id)[:10]: s for s in assignment.students}
+    aliases = {alias_of(assignment.stored.stamp, s.id): s for s in assignment.students}
     return {alias: s for alias, s in sorted(aliases.items()) if s.id in graded}
+
+
+@cache  # every key press asks for the whole class's
+def alias_of(stamp: str, student_id: str) -> str:
+    return digest(stamp, student_id)[:10]
 
 
 def open_paper(assignment: Assignment, question: str, alias: str = "next") -> str:

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from PIL import Image
-from playwright.sync_api import expect
+from playwright.sync_api import Dialog, expect
 
 from lecturekit.grading.by_hand import papers
 from lecturekit.grading.intake import take_in
@@ -123,6 +123,16 @@ def test_a_comment_is_added_to_whatever_has_been_clicked(page, group):
     expect(page.locator("h1")).not_to_contain_text("Bo")
     mark = group.marks("s1")["q9"]
     assert (mark.score, mark.hand.comment) == (None, "Good. But half as long.")
+
+
+def test_an_item_is_not_removed_without_asking(page, group):
+    group.mark_by_hand("s1", "q9", None, items="0")
+    for is_meant, score in [(False, 1), (True, None)]:
+        page.once("dialog", Dialog.accept if is_meant else Dialog.dismiss)
+        page.locator("[name=words]").first.clear()
+        press(page, "Escape")
+        expect(page.locator("#status")).to_have_text("Saved.")
+        assert group.marks("s1")["q9"].score == score
 
 
 def test_a_class_is_marked_by_a_few_keys_and_survives_the_server(page, group):

@@ -28,6 +28,8 @@ async function request(address, body) {
 }
 
 async function save(form, bonus = "") {
+  const isRemoved = form.key?.value && !form.words.value.trim();
+  if (isRemoved && !confirm("Remove this item, and its points from every paper?")) form.reset();
   const body = new URLSearchParams(new FormData(form));
   body.set("_xsrf", find("[name=_xsrf]").value);
   body.set("bonus", bonus);
