@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass, replace
+from functools import cache
 
 from ..assignment.data_file import digest
 from ..errors import LecturekitError
@@ -34,21 +35,30 @@ class MarkForm:
 def papers(assignment: Assignment) -> dict[str, Student]:
     """Those with work, each under an alias and in an order that say nothing of who they are."""
     graded = {path.stem for path in assignment.private.glob("computed/*.json")}
-    aliases = {digest(assignment.stored.stamp, s.id)[:10]: s for s in assignment.students}
+    aliases = {alias_of(assignment.stored.stamp, s.id): s for s in assignment.students}
     return {alias: s for alias, s in sorted(aliases.items()) if s.id in graded}
 
 
-def next_to_mark(assignment: Assignment, question: str) -> str:
-    """The unmarked paper that has waited longest, so that two markers aren't given the same."""
+@cache  # every key press asks for the whole class's
+def alias_of(stamp: str, student_id: str) -> str:
+    return digest(stamp, student_id)[:10]
+
+
+def open_paper(assignment: Assignment, question: str, alias: str = "next") -> str:
+    """The next is the unmarked one that has waited longest, so two markers get two papers."""
     course, rubric, students = assignment.course, read_rubric(assignment), papers(assignment)
+
+    def is_unmarked(alias: str) -> bool:
+        opened[alias] = time.time()  # so the next search starts beyond it
+        return marks_for(assignment, students[alias].id, rubric)[question].score is None
+
     with course.changing():
         opened = course.load(f"{assignment.name}/opened/{question}", dict[str, float]) or {}
-        for alias in sorted(students, key=lambda alias: opened.get(alias, 0)):
-            opened[alias] = time.time()
-            if marks_for(assignment, students[alias].id, rubric)[question].score is None:
-                course.save(f"{assignment.name}/opened/{question}", opened)
-                return alias
-    return ""
+        if alias == "next":
+            waiting = sorted(students, key=lambda alias: opened.get(alias, 0))
+            alias = next(filter(is_unmarked, waiting), "")
+        course.save(f"{assignment.name}/opened/{question}", opened | {alias: time.time()})
+    return alias
 
 
 def version_of(mark: Mark) -> str:
