@@ -40,11 +40,15 @@ class Receipts:
                     self.damage[question] = str(problem)
                     continue
                 # Below the last cell, it is only a trial, unless that cell has listed it.
-                is_meant = not is_below or receipt.summary in self.listed
+                is_meant = not is_below or self.lists(receipt)
                 ranked.append(((bool(receipt.values), is_meant, receipt.made), receipt))
             if "lk.ready(" in cell.source:
                 self.listed, is_below = cell.output.text, True
         self.all = [receipt for _, receipt in sorted(ranked, key=lambda pair: pair[0])]
+
+    def lists(self, receipt: Receipt) -> bool:
+        """As a whole, since "q4: 1.2" is also how "q4: 1.234" begins."""
+        return f" {' '.join(receipt.summary.split())} " in f" {' '.join(self.listed.split())} "
 
     def last(self, name: str) -> Receipt | None:
         """The one that counts."""
@@ -68,5 +72,5 @@ class Receipts:
             return Answer(lack="Its receipt was made with an earlier data file.")
         if not set(receipt.code) <= self.digests:
             return Answer(receipt, note=CHANGED)
-        is_listed = not self.listed or receipt.summary in self.listed
+        is_listed = not self.listed or self.lists(receipt)
         return Answer(receipt, note="" if is_listed else UNLISTED)

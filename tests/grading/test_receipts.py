@@ -177,6 +177,16 @@ def test_a_trial_below_the_last_cell_counts_only_if_that_lists_it(tmp_path, is_l
     assert (row["so far"], row["notes"]) == (points, "")
 
 
+def test_a_trial_is_not_listed_because_it_begins_as_the_listed_answer_does(tmp_path):
+    group = Short(tmp_path)
+    work = group.notebook("s0")
+    work.cells.append(new_code_cell('lk.report("q4", float(str(at_one)[:3]))'))
+    group.hand_in(
+        group.ran(work, [one for one in work.cells if one.cell_type == "code"]), "s0.ipynb"
+    )
+    assert group.grade()["s0"]["so far"] == "8"
+
+
 def test_the_report_says_if_the_last_cell_lists_another_answer(tmp_path):
     group = Short(tmp_path)
     work = group.worked("s0")

@@ -65,7 +65,8 @@ def as_table(table: pd.DataFrame, form: str) -> str:
     for name, column in table.items():
         numbers = [value for value in column if isinstance(value, Real)]
         decimals = max((len(digits_of(x).partition(".")[2]) for x in numbers), default=0)
-        cells = [written(value, form or f".{decimals}f") for value in column]
+        own_form = form if form and column.dtype.kind != "i" else f".{decimals}f"
+        cells = [written(value, own_form) for value in column]
         columns.append([str(name), "--:" if numbers else ":--", *cells])
     columns = [[cell.replace("|", r"\|") for cell in column] for column in columns]
     return "\n".join(f"| {' | '.join(row)} |" for row in zip(*columns, strict=True))
