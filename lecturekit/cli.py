@@ -180,17 +180,12 @@ def export(options: Options) -> None:
 
     outline = chosen_course(options)
     editions = edition.editions_of(outline)
-    jobs = (
-        []
-        if options.stills
-        else [running.practice_job(outline, editions), *map(running.job_for, editions)]
-    )
-    with running.started(jobs, outline.folder) as wait:
+    jobs = [running.practice_job(outline, editions), *map(running.job_for, editions)]
+    solutions = not options.no_solutions
+    with running.started([] if options.stills else jobs, outline.folder) as wait:
         from .course import export
 
-        faults = export.write_pages(
-            outline, editions, wait, options.target, not options.no_solutions
-        )
+        faults = export.write_pages(outline, editions, wait, options.target, solutions)
     say(editions)
     for fault in faults:
         print(fault)

@@ -132,8 +132,8 @@ def keys_left_behind(edition: Edition, run: Run) -> Iterator[str]:
     for cell, place in zip(edition.cells, edition.places, strict=True):
         asked = cell.source if "exercise" in tags(cell) else asked
         for name in set(exercises_in(cell)) & run.tables.keys():
-            key = keyfile.find(name, edition.path.parent)
-            assert key
+            if name in run.faults or not (key := keyfile.find(name, edition.path.parent)):
+                continue
             gone = {*map(str, numbers.claims_in(kits_blank(name)[0]))}
             gone -= {*map(str, numbers.claims_in(asked))}
             used = numbers.values_in(keyfile.code_in(key.solution) + key.check)
@@ -165,7 +165,7 @@ def stale_numbers(edition: Edition, run: Run, outline: Outline) -> Iterator[str]
         (place, prose_of(cell), not {"exercise", "solution"} & set(tags(cell)))
         for cell, place in zip(edition.cells, edition.places, strict=True)
     ]
-    for name in run.tables:
+    for name in (name for name in run.tables if name not in run.faults):
         if (key := keyfile.find(name, outline.folder)) and (ours := keyfile.find(name, None)):
             texts.append((f"{KEYS_FOLDER}/{key.path.name}, exercise {name}", key.solution, False))
             kits_texts.append(ours.solution)

@@ -60,7 +60,7 @@ def edition_of(path: Path, outline: Outline) -> Edition:
     check_not_a_source(path.name, path.read_bytes())
     keep_stills({"type": "notebook", "content": notebook})
     private = private_cells(notebook.cells)
-    kits = {cell.id for cell in kits_cells(name_of(path))}
+    kits = {cell.id for cell in kits_cells(name_of(path))} & {c.get("id") for c in notebook.cells}
     kept: list[NotebookNode] = []
     places = []
     notes = []
@@ -103,9 +103,8 @@ def private_cells(cells: list[NotebookNode]) -> set[int]:
     answered = {name for cell in cells if "answer" in tags(cell) for name in exercises_in(cell)}
     in_exercise = False
     for k, cell in enumerate(cells):
-        if prose_of(cell).startswith("#") or (
-            prose_of(cell) and slide_type(cell) and k not in private
-        ):
+        is_lesson_text = prose_of(cell) and (slide_type(cell) or cell.source.startswith("#"))
+        if is_lesson_text and k not in private:
             in_exercise = "exercise" in tags(cell) and bool(slide_type(cell))
         if k in private or "answer" in tags(cell) or OWN_KEY.search(code_of(cell)):
             continue
@@ -123,9 +122,8 @@ def make_blank(cell: NotebookNode, above: list[NotebookNode]) -> bool:
     """If the cell holds an answer, put back the kit's blank. True if it had to be a bare one."""
     names = exercises_in(cell)
     question, blank = kits_blank(names[0])
-    is_bare = not question or without_links(question) not in (
-        without_links(prose_of(c)) for c in above
-    )
+    asked = [without_links(prose_of(other)) for other in above]
+    is_bare = not question or without_links(question) not in asked
     if is_bare:
         blank = "\n".join(f'lk.check("{name}", ...)' for name in names)
     has_its_dots = cell.source.count("...") >= blank.count("...")

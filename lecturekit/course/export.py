@@ -18,6 +18,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from ..display import one_script
+from ..errors import LecturekitError
 from ..exercises import log
 from ..exercises.outline import Outline, name_of, spelt
 from ..exercises.progress import SIGNS
@@ -37,6 +38,7 @@ DESK = PACKAGE / "exercises" / "practice" / "practice.js"
 STYLES = [TEMPLATES / "page.css", TEMPLATES / "book.css", SLIDES / "deck.css"]
 STYLES += [EXPLORER.with_suffix(".css"), DESK.with_suffix(".css")]
 INDEX, SEARCH, PRACTICE = "index.html", "search.html", "practice.html"
+OUR_PAGES = [INDEX, SEARCH, PRACTICE, "glossary.html", "data.html"]
 PACK = "lecturekit/course.zip"
 NOTEBOOKS = "lecturekit/notebooks/"
 # What study.js looks up, so that it has no rules of its own to keep in step with ours.
@@ -67,7 +69,9 @@ def write_pages(
     `wait` gives the run that made the practice problems, and then each lesson's; or none at all.
     """
     names = [f"{e.path.stem}{end}.html" for e in editions for end in ["", ".slides"]]
-    site.check_free(target, [*names, INDEX, SEARCH, PRACTICE, "glossary.html", "data.html"])
+    for name in set(names) & set(OUR_PAGES):
+        raise LecturekitError(f"The book has its own {name}, so rename the notebook of that name.")
+    site.check_free(target, [*names, *OUR_PAGES])
     texts = extra_texts(outline)
     files = assets() | downloads(outline, editions, solutions)
     for cell in (cell for edition in editions for cell in edition.cells):

@@ -11,6 +11,7 @@ from IPython.display import display
 
 from ..errors import LecturekitError
 from ..exercises import keyfile
+from ..exercises.check import KEYS
 from ..exercises.key import Key
 from ..exercises.lookup import table_for
 from ..explore.frame import packed
@@ -25,15 +26,17 @@ def note(name: str, options: str, variables: dict[str, Any]) -> None:
 
 
 def report(folder: str) -> None:
-    """For each exercise with a key: its table of verdicts for a page, and what is wrong with it."""
+    """For each exercise: its table of verdicts for a page, and what is wrong with it."""
     results = {}
     for name, options, variables in WAITING:
         table = None
+        fault = ""
         try:
-            if not (entry := keyfile.find(name, Path(folder))):
-                continue
-            table = table_for(key := keyfile.key_of(entry), options)
-            fault = misfit(entry, key, variables)
+            if name in KEYS:  # the notebook sets its own
+                table = table_for(KEYS[name], options)
+            elif entry := keyfile.find(name, Path(folder)):
+                table = table_for(key := keyfile.key_of(entry), options)
+                fault = misfit(entry, key, variables)
         except LecturekitError as error:
             fault = str(error).replace(folder + os.sep, "").replace(keyfile.MEND, "Mend it there.")
         results[name] = {"table": as_text(table) if table else "", "fault": fault}

@@ -131,11 +131,19 @@ def test_an_explorer_that_cannot_be_run_stays_a_still_and_says_why(course, capsy
 @pytest.mark.usefixtures("no_practice_problems")
 def test_a_page_shows_what_the_code_gives_now(course, capsys):
     stale = new_code_cell("print('new' * 2)", outputs=[new_output("stream", text="oldold")])
-    own_notebook(course / "20_mine.ipynb", "# It is 1.25", stale)
+    key = 'import lecturekit as lk; lk.exercise("own", 4321.0)'
+    own_notebook(course / "20_mine.ipynb", "# It is 1.25", stale, key, 'lk.check("own", 4321)')
     choose(course, [20])
     assert main(["export", "out"]) == 0
     html = (course.parent / "out/20_mine.html").read_text("utf-8")
     assert "newnew" in html and "oldold" not in html and "print 1.25" in capsys.readouterr().out
+    assert '<form data-name="own"' in html and "4321.0" not in html and ", 4321" not in html
+
+
+def test_a_notebook_may_not_take_the_name_of_a_page_of_the_book(course, capsys):
+    own_notebook(course / "practice.ipynb", "# Mine")
+    choose(course, ["practice"])
+    assert main(["export", "out", "--stills"]) == 1 and "rename" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("has_its_list", [True, False])
