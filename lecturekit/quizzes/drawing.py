@@ -1,7 +1,6 @@
 """Which questions a quiz has, and their versions. All follows from the course's secret seed."""
 
 from hashlib import sha256
-from itertools import chain, zip_longest
 from pathlib import Path
 
 from ..errors import LecturekitError, check_choice
@@ -13,24 +12,28 @@ from ..waiting import show_progress
 def chosen(
     bank: dict[str, Path], lessons: list[str], named: list[str], count: int | None, secret: str
 ) -> list[str]:
-    """The named questions, and then the lessons' in turn, so that each lesson has its share."""
+    """The named questions, and then those that even out the lessons and the kinds of answer."""
     for name in named:
         check_choice("question", name, bank)
-
-    def shuffled(names: list[str]) -> list[str]:
-        return sorted(names, key=lambda name: seed_for(secret, name))
-
-    piles = [shuffled(source.of_lesson(lesson, bank)) for lesson in shuffled(lessons)]
-    dealt = filter(None, chain.from_iterable(zip_longest(*piles)))
-    offered = list(dict.fromkeys([*named, *dealt]))
+    of_lessons = [name for lesson in lessons for name in source.of_lesson(lesson, bank)]
+    offered = list(dict.fromkeys([*named, *of_lessons]))
+    taken = set(named)
     count = len(offered) if count is None else count
-    if not max(1, len(set(named))) <= count <= len(offered):
+    if not max(1, len(taken)) <= count <= len(offered):
         raise LecturekitError(
-            f"You named {len(set(named))} questions, and with those lessons there are "
-            f"{len(offered)}. Give --questions a number between those, or name more lessons."
+            f"You named {len(taken)} questions, and with those lessons there are {len(offered)}. "
+            "Give --questions a number between those, or name more lessons."
         )
-    in_order = [*named, *(name for lesson in lessons for name in source.of_lesson(lesson, bank))]
-    return sorted(offered[:count], key=in_order.index)
+    is_choice = {name: bool(version_of(source.read(bank[name]), 0).options) for name in offered}
+
+    def turn(name: str) -> tuple[int, int, int]:
+        same_lesson = sum(source.lesson_of(other) == source.lesson_of(name) for other in taken)
+        same_kind = sum(is_choice[other] == is_choice[name] for other in taken)
+        return same_lesson, same_kind, seed_for(secret, name)
+
+    while len(taken) < count:
+        taken.add(min(set(offered) - taken, key=turn))
+    return [name for name in offered if name in taken]
 
 
 def drawn(paths: list[Path], versions: int, secret: str) -> list[list[Version]]:

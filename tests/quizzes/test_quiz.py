@@ -11,7 +11,7 @@ from lecturekit.cli import main
 from lecturekit.exercises.bank import source
 from lecturekit.exercises.bank.version import version_of
 from lecturekit.quizzes.drawing import chosen
-from tests.support.sitting import BANK
+from tests.support.sitting import BANK, versions
 
 GUIDE = (Path(__file__).parents[2] / "docs/quizzes.md").read_text("utf-8")
 MINE = re.search(r"(?s)````markdown\n(.*?)````", GUIDE)[1]
@@ -96,6 +96,8 @@ def test_each_lesson_has_its_share_and_named_questions_are_in():
         lessons = [name[:2] for name in names]
         assert names[0] == "07_ceiling" and lessons[1:] == sorted(lessons[1:])
         assert sorted(map(lessons.count, ["05", "08", "09"])) == [2, 3, 3]
+        assert sum(bool(versions(name, [0])[0].options) for name in names) in (4, 5)
+        assert chosen(BANK, ["7", "8"], ["07_ceiling"], 2, secret)[1].startswith("08")
 
 
 @pytest.mark.parametrize(
