@@ -135,6 +135,7 @@ def run(job: Job) -> Run:
     warnings.filterwarnings("ignore", "Proactor event loop")  # zmq's, on Windows, and harmless
     # Lessons run side by side, so threads within one would only crowd the others.
     settings = {"OPENBLAS_NUM_THREADS": "1"} | os.environ | {FOR_PAGE: "1", FOR_SLIDES: "1"}
+    settings.pop("MPLBACKEND", None)  # the kernel's own is the one that gives us figures
     result = Run()
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         for name, content in (job.files | {RECORD: b""}).items():  # which marks a working folder

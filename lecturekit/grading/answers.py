@@ -48,7 +48,7 @@ class Receipts:
 
     def lists(self, receipt: Receipt) -> bool:
         """As a whole, since "q4: 1.2" is also how "q4: 1.234" begins."""
-        return f" {' '.join(receipt.summary.split())} " in f" {' '.join(self.listed.split())} "
+        return bool(re.search(rf"{re.escape(receipt.summary)}\.?(\s|$)", self.listed))
 
     def last(self, name: str) -> Receipt | None:
         """The one that counts."""

@@ -1,6 +1,5 @@
 """The instructor's cells, run on one student's data."""
 
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -11,6 +10,7 @@ from re import split
 from types import CodeType
 from typing import Any
 
+import matplotlib
 import numpy as np
 
 from ..assignment.choices import OFFERED, TAKEN
@@ -33,7 +33,7 @@ Namespace = dict[str, Any]
 
 class Solver:
     def __init__(self, source: Json, variation: Variation) -> None:
-        os.environ["MPLBACKEND"] = "agg"  # a solution may plot, and no window should open
+        matplotlib.use("agg")  # a solution may plot, and no window should open
         self.variation = variation
         self.computed = {name: q for name, q in questions(source).items() if q.answer}
         cells = [(n, c) for n, c in enumerate(source["cells"], 1) if is_code(c)]
