@@ -3,6 +3,8 @@
 from hashlib import sha256
 from pathlib import Path
 
+import matplotlib
+
 from ..errors import LecturekitError, check_choice
 from ..exercises.bank import source
 from ..exercises.bank.version import Version, version_of
@@ -38,6 +40,7 @@ def chosen(
 
 def drawn(paths: list[Path], versions: int, secret: str) -> list[list[Version]]:
     """Every version of each question. A version doesn't depend on how many there are."""
+    matplotlib.use("agg")  # or on a desktop each figure would open a window
     files = [source.read(path) for path in paths]
     questions = []
     for file in show_progress(files, "Drawing the questions"):

@@ -4,6 +4,7 @@ import re
 from html import unescape
 from pathlib import Path
 
+import matplotlib
 import pytest
 
 import lecturekit as lk
@@ -54,6 +55,12 @@ def test_a_second_run_is_the_same_and_a_make_up_is_one_more_version(course):
     assert made(course, "--versions", "5") == first
     assert sheets(made(course, "--versions", "6"))[:5] == sheets(first)
     assert len(list(course.glob("quizzes/*"))) == 1
+
+
+def test_a_desktops_windows_are_never_used(course):
+    matplotlib.use("template")
+    made(course)
+    assert matplotlib.get_backend() == "agg"
 
 
 def test_another_course_gets_other_numbers(course):
