@@ -151,10 +151,10 @@ def check(options: Options) -> None:
     outline = chosen_course(options)
     editions = edition.editions_of(outline)
     with running.started([*map(running.job_for, editions)], outline.folder) as wait:
-        from .course import check
+        from .course import check, needs
 
         faults = check.faults_in(outline, editions, wait())
-    say(editions, check.needs_left_out(outline, editions))
+    say(editions, [*needs.needs_left_out(outline, editions), *needs.to_reread(editions)])
     for fault in faults:
         print(fault)
     if faults:

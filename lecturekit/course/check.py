@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from urllib.parse import unquote
 
 from ..errors import LecturekitError, listing
 from ..exercises import keyfile
-from ..exercises.folder import KEYS_FOLDER, OUTLINE
-from ..exercises.outline import Outline, by_name, name_of
+from ..exercises.folder import KEYS_FOLDER
+from ..exercises.outline import Outline, name_of
 from . import links, markdown, numbers, workspace
 from .cells import (
     OWN_KEY,
@@ -21,11 +20,10 @@ from .cells import (
     tags,
 )
 from .edition import Edition, found_in, kits_blank, kits_cells
+from .needs import LOADED, NEEDS, needs_later, tables_dropped
 from .pack import extra_texts
 from .running import Run
 
-NEEDS = re.compile(r"(?s)\*\*You need\*\*.*?(?:\n\n|\Z)")
-LOADED = re.compile(r"""\blk\.load\(["'](\w+)""")
 RERUN = "Choose Kernel ▸ Restart Kernel and Run All Cells, and save."
 
 
@@ -184,9 +182,7 @@ def stale_numbers(edition: Edition, run: Run, outline: Outline) -> Iterator[str]
 
 
 def unread_tables(edition: Edition, folder: Path) -> Iterator[str]:
-    code = "\n".join(map(code_of, edition.cells))
-    before = LOADED.findall("\n".join(map(code_of, kits_cells(name_of(edition.path)))))
-    dropped = {table for table in before if not re.search(rf"""["'/]{table}["'.]""", code)}
+    dropped = tables_dropped(edition)
     for cell, place in zip(edition.cells, edition.places, strict=True):
         for table in (table for table in dropped if f"data/{table}.csv" in prose_of(cell)):
             yield f"{place}: This reads data/{table}.csv, and the lesson doesn't. Change or cut it."
@@ -198,32 +194,6 @@ def unread_tables(edition: Edition, folder: Path) -> Iterator[str]:
                     f"{place}: {name} has been changed, but lk.load gives the kit's own table. "
                     f'To use yours, write lk.read_table("{name}") here and in the keys.'
                 )
-
-
-def needs_of(edition: Edition) -> list[str]:
-    """The lessons that are linked to in the paragraph that begins with You need."""
-    paragraphs = NEEDS.findall("\n\n".join(map(prose_of, edition.cells)))
-    return [unquote(link).partition("#")[0] for link in markdown.links("\n\n".join(paragraphs))]
-
-
-def needs_later(edition: Edition, outline: Outline) -> list[str]:
-    later = outline.lessons[outline.lessons.index(edition.path) + 1 :]
-    return [
-        f"{OUTLINE}: {edition.path.name} comes before {path.name}, which it needs. Change the "
-        "order, or take that link out of its paragraph “You need”."
-        for path in later
-        if path.name in needs_of(edition)
-    ]
-
-
-def needs_left_out(outline: Outline, editions: list[Edition]) -> Iterator[str]:
-    """No fault, since the class may have learnt that elsewhere."""
-    taught = by_name(outline.lessons)
-    for edition in editions:
-        said = " ".join(NEEDS.findall("\n\n".join(map(prose_of, edition.cells))))
-        if lacking := [n for n in re.findall(r"[Ll]esson (\d+)", said) if n.zfill(2) not in taught]:
-            lessons = f"lesson{'s' * (len(lacking) > 1)} {listing(lacking)}"
-            yield f"{edition.path.name} leans on {lessons}, which this course leaves out."
 
 
 def dead_links(

@@ -78,6 +78,8 @@ def said(tmp_path_factory):
         ("07_linearizing.ipynb, cell 62", "This reads data/windmill.csv"),
         ("course.toml", "mine.ipynb comes before 07_linearizing.ipynb"),
         ("Note: mine.ipynb", "leans on lesson 5,"),
+        ("Note: 07_linearizing.ipynb", "no longer has “The general form”, the table windmill."),
+        ("  mine.ipynb, cell 1", "# Mine"),
         ("mine.ipynb, cell 2", "data/nile.csv has been changed"),
         ("mine.ipynb, cell 3", "don't print 0.71."),
         ("mine.ipynb, cell 3", "paper.pdf is dead"),
