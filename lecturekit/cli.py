@@ -170,6 +170,7 @@ def pack(options: Options) -> None:
     editions = edition.editions_of(outline)
     pack.write_pack(outline, editions, options.target)
     say(editions)
+    print("Packing runs no lesson, so run `lecturekit check` if you haven't since your last edit.")
     print(f"Give students {options.target.resolve()}, which has {len(editions)} lessons.")
     print(f'They run: lecturekit start --from "{options.target.name}"')
 

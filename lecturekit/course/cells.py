@@ -26,7 +26,7 @@ def read(path: Path) -> NotebookNode:
 
 
 def tags(cell: NotebookNode) -> list[str]:
-    return cell.metadata.get("tags", [])
+    return [tag.lower() for tag in cell.metadata.get("tags", [])]
 
 
 def slide_type(cell: NotebookNode) -> str:

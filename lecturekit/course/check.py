@@ -36,10 +36,12 @@ def faults_in(outline: Outline, editions: list[Edition], runs: list[Run]) -> lis
         }
     faults = []
     for edition, run in zip(editions, runs, strict=True):
-        faults += failed_cells(edition, run) or [*stale_outputs(edition, run)]
+        # What a lesson prints means little until all of its cells run.
+        stale = [*stale_outputs(edition, run), *stale_numbers(edition, run, outline)]
+        faults += failed_cells(edition, run) or stale
         faults += [*unmatched_keys(edition, editions), *unfit_exercises(edition, run)]
         faults += keys_left_behind(edition, run)
-        faults += [*stale_numbers(edition, run, outline), *unread_tables(edition, outline.folder)]
+        faults += unread_tables(edition, outline.folder)
         faults += needs_later(edition, outline)
         for cell, place in zip(edition.cells, edition.places, strict=True):
             faults += dead_links(prose_of(cell), edition.path.name, place, sections, outline.folder)
@@ -145,34 +147,34 @@ def keys_left_behind(edition: Edition, run: Run) -> Iterator[str]:
 def stale_numbers(edition: Edition, run: Run, outline: Outline) -> Iterator[str]:
     """A number with decimals must be printed somewhere, unless an exercise makes it up.
 
-    In text that is still the kit's, any number must be printed by a cell that printed it there.
+    In text that is still the kit's, any number must be printed by the nearest cell that did.
     """
     kits = {cell.id: cell for cell in kits_cells(name_of(edition.path))}
     anywhere: numbers.Values = []
-    changes = []
+    changes = {}
     for k, (outputs, _) in run.by_cell(edition).items():
         if exercises_in(edition.cells[k]) or PERSONAL.search(edition.cells[k].source):
             continue  # its numbers are the names of exercises
         anywhere += (now := numbers.shown_by(edition.cells[k], outputs))
         if (before := kits.get(edition.cells[k].get("id"))) and code_of(before):
-            changes.append((numbers.shown_by(before, before.outputs), now))
+            changes[k] = numbers.shown_by(before, before.outputs), now
     anywhere.sort()
 
     kits_texts = [links.for_course(prose_of(cell), outline) for cell in kits.values()]
-    texts = [
-        (place, prose_of(cell), not {"exercise", "solution"} & set(tags(cell)))
-        for cell, place in zip(edition.cells, edition.places, strict=True)
-    ]
-    for name in (name for name in run.tables if name not in run.faults):
-        if (key := keyfile.find(name, outline.folder)) and (ours := keyfile.find(name, None)):
-            texts.append((f"{KEYS_FOLDER}/{key.path.name}, exercise {name}", key.solution, False))
-            kits_texts.append(ours.solution)
-    for place, text, gives_results in texts:
+    texts = []
+    for k, (cell, place) in enumerate(zip(edition.cells, edition.places, strict=True)):
+        texts.append((k, place, prose_of(cell), not {"exercise", "solution"} & set(tags(cell))))
+        for name in set(exercises_in(cell)) & run.tables.keys() - run.faults.keys():
+            if (key := keyfile.find(name, outline.folder)) and (ours := keyfile.find(name, None)):
+                texts.append((k, f"{KEYS_FOLDER}/{key.path.name}, at {name}", key.solution, False))
+                kits_texts.append(ours.solution)
+    for k, place, text, gives_results in texts:
+        nearest = [changes[j] for _, j in sorted((abs(j - k), j) for j in changes)]
         found = {
             str(number): None
             for number in numbers.claims_in(NEEDS.sub("", text))
             if (gives_results and number.decimals and not number.is_among(anywhere))
-            or (text in kits_texts and number.has_gone(changes))
+            or (text in kits_texts and number.has_gone(nearest))
         }
         if found:
             yield (

@@ -95,11 +95,13 @@ def edition_of(path: Path, outline: Outline) -> Edition:
     return Edition(path, notebook, places, files, notes)
 
 
+def is_note(cell: NotebookNode) -> bool:
+    return cell.cell_type == "raw" or slide_type(cell) == "notes" or "private" in tags(cell)
+
+
 def private_cells(cells: list[NotebookNode]) -> set[int]:
     """The instructor's notes, and their own work on the exercises."""
-    private = {
-        k for k, cell in enumerate(cells) if slide_type(cell) == "notes" or "private" in tags(cell)
-    }
+    private = {k for k, cell in enumerate(cells) if is_note(cell)}
     answered = {name for cell in cells if "answer" in tags(cell) for name in exercises_in(cell)}
     in_exercise = False
     for k, cell in enumerate(cells):

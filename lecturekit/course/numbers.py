@@ -42,9 +42,9 @@ class Number:
         return False
 
     def has_gone(self, changes: list[tuple[Values, Values]]) -> bool:
-        """Some cells printed it before, and none of those does now."""
+        """The first of these cells that printed it before doesn't now."""
         sources = [now for before, now in changes if self.is_among(before)]
-        return bool(sources) and not any(map(self.is_among, sources))
+        return bool(sources) and not self.is_among(sources[0])
 
 
 def claims_in(text: str) -> Iterator[Number]:

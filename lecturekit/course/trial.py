@@ -64,9 +64,8 @@ def misfit(entry: keyfile.KeyText, key: Key, variables: dict[str, Any]) -> str:
     if kits and (said := numbers_in(kits.solution)) and said == numbers_in(entry.solution):
         is_edited = (entry.given, entry.solution) != (kits.given, kits.solution)
         if is_edited and key.compare(keyfile.key_of(kits).right).status != "right":
-            return (
-                f"The answer to {entry.name} has changed. Change its solution's text, in {where}."
-            )
+            now = f", to {key.right:.4g}" if isinstance(key.right, float) else ""
+            return f"The answer to {entry.name} has changed{now}. Reword its solution, in {where}."
     return ""
 
 

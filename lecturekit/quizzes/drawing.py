@@ -44,8 +44,11 @@ def drawn(paths: list[Path], versions: int, secret: str) -> list[list[Version]]:
     files = [source.read(path) for path in paths]
     questions = []
     for file in show_progress(files, "Drawing the questions"):
-        seeds = (seed_for(secret, file.name, k) for k in range(versions))
+        seeds = [seed_for(secret, file.name, k) for k in range(versions)]
         questions.append([version_of(file, seed).finished() for seed in seeds])
+        if version_of(file, seeds[0]).prompt != questions[-1][0].prompt:
+            mend = "It differs from run to run. Draw every random number from `rng`."
+            raise source.fault(file.path, 1, mend)
     return questions
 
 

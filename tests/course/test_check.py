@@ -9,7 +9,7 @@ from nbformat.v4 import new_code_cell
 import lecturekit as lk
 from lecturekit.cli import main
 from lecturekit.course import running, workspace
-from lecturekit.course.numbers import claims_in, values_in
+from lecturekit.course.numbers import Number, claims_in, values_in
 from tests.support.editing import choose, editing, own_notebook, place_of
 
 KEYS = """## Exercise my.1
@@ -36,7 +36,7 @@ MINE = [
     "import lecturekit as lk\n\nprint(2 / 3, lk.load('nile').shape)",
     "# It is 0.67 and not 0.71, in [the paper](paper.pdf), [below](#Gone). <!-- given: 2.5 -->",
     "# With 2.5, in 1985, [above](#Mine), [on the web](https://example.org/1.5)",
-    "print(cut_away)",
+    "print('the next is an answer')",
     'answer = ...\nanswer = 5\nlk.check("my.1", answer)',
     *[f'lk.check("my.{k}", ...)' for k in [2, 3, 4]],
 ]
@@ -46,8 +46,9 @@ MINE = [
 def said(tmp_path_factory):
     """Lesson 7 with other data, an exercise deleted and a section cut, after one's own notebook."""
     workspace.fill(folder := tmp_path_factory.mktemp("edited"))
-    choose(folder, ["mine.ipynb", 7])
+    choose(folder, ["mine.ipynb", 7, "cut.ipynb"])
     own_notebook(folder / "mine.ipynb", *MINE)
+    own_notebook(folder / "cut.ipynb", "print(cut_away)", "# It prints 0.25")
     (folder / "keys/my.md").write_text(KEYS, "utf-8")
     (folder / "data/nile.csv").write_bytes(b"year,flow\n1,2")
     other = lk.load("windmill").iloc[3:].eval("dc_output = dc_output + 0.3 * wind_speed**0.5")
@@ -84,7 +85,7 @@ def said(tmp_path_factory):
         ("mine.ipynb, cell 3", "don't print 0.71."),
         ("mine.ipynb, cell 3", "paper.pdf is dead"),
         ("mine.ipynb, cell 3", "#Gone is dead"),
-        ("mine.ipynb, cell 5", "fails. NameError: name 'cut_away'"),
+        ("cut.ipynb, cell 1", "fails. NameError: name 'cut_away'"),
         ("mine.ipynb, cell 6", "This cell answers my.1"),
         ("mine.ipynb, cell 7", "my.2 has no key. Write one in keys/my.md"),
         ("mine.ipynb, cell 8", "in keys/my.md has a fault in its solution"),
@@ -99,7 +100,8 @@ def test_each_fault_is_named_at_its_place(said, place, fault):
 def test_a_mark_of_a_given_number_holds_for_its_own_cell_and_nothing_else_is_blamed(said):
     (line,) = (line for line in said if line.startswith("mine.ipynb, cell 4"))
     assert "don't print 2.5." in line
-    assert len([line for line in said if line.startswith("mine.ipynb")]) == 10
+    assert len([line for line in said if line.startswith("mine.ipynb")]) == 9
+    assert not [line for line in said if "0.25" in line]  # which its failing cell would print
 
 
 @pytest.mark.parametrize(
@@ -117,6 +119,12 @@ def test_a_mark_of_a_given_number_holds_for_its_own_cell_and_nothing_else_is_bla
 def test_a_number_may_be_a_rounding_of_what_is_printed(prose, printed, is_borne_out):
     (number,) = claims_in(f"In exercise 1.3 and `1.5`, it is {prose}.")
     assert number.is_among(values_in(printed)) == is_borne_out
+
+
+def test_a_number_that_a_far_cell_has_by_chance_is_still_missed_from_the_near_one():
+    near, far = ([0.4967], [0.001]), ([0.5], [0.5])
+    assert Number("0", ".50", "").has_gone([near, far])
+    assert not Number("0", ".50", "").has_gone([far, near])
 
 
 @pytest.mark.slow

@@ -6,7 +6,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_output, new_raw_cell
 
 import lecturekit as lk
 from lecturekit.cli import main
@@ -45,7 +45,8 @@ def test_no_note_answer_or_working_is_handed_out_or_published(folder, capsys):
         cells[0].source += "<!-- a hush-hush\nto myself -->"
         cells += [
             new_markdown_cell("hush-hush note", metadata={"slideshow": {"slide_type": "notes"}}),
-            new_code_cell("'hush-hush'", metadata={"tags": ["private"]}),
+            new_code_cell("'hush-hush'", metadata={"tags": ["Private"]}),
+            new_raw_cell("hush-hush"),
             new_code_cell('lk.check("7.3", "hush-hush")'),
             new_code_cell('lk.solution("7.3")', outputs=[new_output("stream", text="hush-hush")]),
             new_code_cell("lk.progress()", outputs=[new_output("stream", text="hush-hush")]),

@@ -82,10 +82,10 @@ def misled(group):
     """The share of the students whose first fit gives another verdict than the mended one."""
     chosen, differ = group.assignment.stored.variation.chosen, []
     for student in group.assignment.students:
-        *_, (verdict,) = group.decisions(student.id).values()
+        *_, verdicts = group.decisions(student.id).values()
         differ.append(
             first_verdict(group.name, group.assignment.data_and_keys(student.id).csv, chosen)
-            != verdict
+            not in verdicts
         )
     return sum(differ) / len(differ)
 

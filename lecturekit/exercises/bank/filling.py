@@ -14,24 +14,39 @@ from matplotlib.figure import Figure
 from scipy import special
 
 from ...plot.style import describe, png_of, styled
-from .source import Text, blamed
+from .source import Text, blamed, fault
 
 FIELD = re.compile(r"`=([^`]+?)(?::([-+,.\w%]+))?`")
 DOLLARS = re.compile(r"(?<!\\)\$+")
 
 
-def filled(text: Text, variables: dict[str, Any], path: Path) -> str:
-    """Markdown, with any figure inside it."""
+def filled(text: Text, variables: dict[str, Any], path: Path, is_exact: bool = False) -> str:
+    """Markdown, with any figure inside it. Where it `is_exact`, no format may round a number."""
 
     def value_of(field: re.Match) -> str:
         before = text.words[: field.start()]
-        with blamed(path, text.line + before.count("\n")), styled():
+        line = text.line + before.count("\n")
+        with blamed(path, line), styled():
             value = eval(field[1], variables)
             words = written(value, field[2] or "")
+        if is_exact and field[2] and is_rounded(value, field[2]):
+            mend = (
+                f"{field[0]} prints less than the answer is worked from. Round it as you draw it."
+            )
+            raise fault(path, line, mend)
         is_in_formula = len(DOLLARS.findall(before)) % 2
         return words.replace("−", "-") if is_in_formula else words
 
     return FIELD.sub(value_of, text.words).strip()
+
+
+def is_rounded(value: Any, form: str) -> bool:
+    values = value.to_numpy().flat if isinstance(value, pd.DataFrame) else [value]
+    for number in (each for each in values if isinstance(each, Real)):
+        shown = format(number, form).replace(",", "")
+        if not np.isclose(float(shown.rstrip("%")), float(number) * (100 if "%" in shown else 1)):
+            return True
+    return False
 
 
 def written(value: Any, form: str) -> str:

@@ -39,7 +39,7 @@ class QuestionFile:
 def bank_in(*folders: Path | None) -> dict[str, Path]:
     """The kit's questions and those of these folders. A later one replaces its namesake."""
     homes = filter(None, [course_folder(), *folders])
-    paths = (path for home in homes for path in sorted(home.glob(f"{QUESTIONS}/*_*.md")))
+    paths = (path for home in homes for path in sorted(home.glob(f"{QUESTIONS}/*.md")))
     return {path.stem: path for path in paths if not path.name.startswith(".")}
 
 

@@ -34,7 +34,7 @@ class Version:
 
     @cached_property
     def prompt(self) -> str:
-        text = self.filled(self.source.prompt)
+        text = filled(self.source.prompt, self.variables, self.source.path, not self.options)
         return text if self.options or isinstance(self.right, Integral) else f"{text}\n\n{DIGITS}"
 
     @cached_property
@@ -116,7 +116,7 @@ def fair_version(
 
     if isinstance(right, str):
         if right not in values or not 1 < len(values) <= len(LETTERS):
-            mend = f"List 2 to {len(LETTERS)} options under Check, with `answer` among them."
+            mend = f"List 2 to {len(LETTERS)} options under Check, with {right!r} among them."
             raise fault(source.path, source.solution.line, mend)
         wrong = [(value, said) for value, said in mistakes if value != right]
         options = [values[k] for k in rng.permutation(len(values))]
