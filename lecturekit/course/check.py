@@ -24,6 +24,7 @@ from .needs import LOADED, NEEDS, needs_later, tables_dropped
 from .pack import extra_texts
 from .running import Run
 
+MADE = re.compile(r"(?m)^(?:def )?(\w+)(?:\(.*:$| = )")
 RERUN = "Choose Kernel ▸ Restart Kernel and Run All Cells, and save."
 
 
@@ -41,7 +42,7 @@ def faults_in(outline: Outline, editions: list[Edition], runs: list[Run]) -> lis
         faults += failed_cells(edition, run) or stale
         faults += [*unmatched_keys(edition, editions), *unfit_exercises(edition, run)]
         faults += keys_left_behind(edition, run)
-        faults += unread_tables(edition, outline.folder)
+        faults += [*names_cut(edition), *unread_tables(edition, outline.folder)]
         faults += needs_later(edition, outline)
         for cell, place in zip(edition.cells, edition.places, strict=True):
             faults += dead_links(prose_of(cell), edition.path.name, place, sections, outline.folder)
@@ -181,6 +182,14 @@ def stale_numbers(edition: Edition, run: Run, outline: Outline) -> Iterator[str]
                 f"{place}: The cells don't print {listing(found)}. Correct the text, or mark a "
                 f"number that is from elsewhere: <!-- given: {next(iter(found))} -->"
             )
+
+
+def names_cut(edition: Edition) -> Iterator[str]:
+    before = MADE.findall("\n".join(map(code_of, kits_cells(name_of(edition.path)))))
+    cut = set(before) - set(re.findall(r"\w+", "\n".join(map(code_of, edition.cells))))
+    for cell, place in zip(edition.cells, edition.places, strict=True):
+        if named := sorted(cut & set(re.findall(r"`(\w+)[`(.]", prose_of(cell)))):
+            yield f"{place}: This names {listing(named)}, which no cell now makes. Reword it."
 
 
 def unread_tables(edition: Edition, folder: Path) -> Iterator[str]:

@@ -57,6 +57,7 @@ def said(tmp_path_factory):
         first = cells[place_of(cells, 'lk.load("windmill")')]
         first.source = first.source.replace('load("windmill")', 'read_table("data/turbine.csv")')
         del cells[place_of(cells, "Exercise 7.1") : place_of(cells, "## Where the error goes")]
+        cells[place_of(cells, "## Summary")].source += " See `bent`."
         del cells[place_of(cells, "## The general form") : place_of(cells, "## Summary")]
     before = {path: path.read_bytes() for path in folder.rglob("*.*")}
     with redirect_stdout(printed := io.StringIO()):
@@ -77,6 +78,7 @@ def said(tmp_path_factory):
         ("07_linearizing.ipynb, cell 47", "don't print 3.33."),
         ("glossary.md, under “Spline”", "#A-line-that-bends-at-knots is dead"),
         ("07_linearizing.ipynb, cell 62", "This reads data/windmill.csv"),
+        ("07_linearizing.ipynb, cell 58", "This names bent, which no cell now makes"),
         ("course.toml", "mine.ipynb comes before 07_linearizing.ipynb"),
         ("Note: mine.ipynb", "leans on lesson 5,"),
         ("Note: 07_linearizing.ipynb", "no longer has “The general form”, the table windmill."),
