@@ -136,7 +136,7 @@ def keys_left_behind(edition: Edition, run: Run) -> Iterator[str]:
             if name in run.faults or not (key := keyfile.find(name, edition.path.parent)):
                 continue
             gone = {*map(str, numbers.claims_in(kits_blank(name)[0]))}
-            gone -= {*map(str, numbers.claims_in(asked))}
+            gone -= {*map(str, numbers.claims_in(numbers.GIVEN.sub("", asked)))}
             used = numbers.values_in(keyfile.code_in(key.solution) + key.check)
             if stale := sorted(n for n in gone if float(n.replace(",", "")) in used):
                 yield (
