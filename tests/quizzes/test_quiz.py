@@ -134,7 +134,7 @@ def test_what_cannot_be_made_is_refused(course, capsys, arguments, cause):
         ("`(first + second) / 2`", "`(first + second / 2`", 18, "SyntaxError"),
         ("`(first + second) / 2`", "`'a'`", 18, "of the answer's kind"),
         ("`(first + second) / 2`", "`answer`", 18, "too close"),
-        ("`=second`", "`=second / 7:.0f`", 10, "Round it as you draw it"),
+        ("`=second`", "`=second + 0.4:.0f`", 10, "Round it as you draw it"),
         ("`=second`", "`=np.random.random()`", 1, "every random number from `rng`"),
         ("## Solution", "## Answer", 12, "needs the headings"),
         ("answer = ", "result = ", 1, "must set `answer`"),
