@@ -9,6 +9,7 @@ WIDGET = "application/vnd.jupyter.widget-view+json"
 FRAMES = "application/vnd.lecturekit.frames"  # every frame of an explorer, for an exported page
 TRIALS = "application/vnd.lecturekit.trials+json"  # how a lesson's solutions fared
 FOR_PAGE = "LECTUREKIT_FOR_PAGE"  # in a kernel's environment, this asks for them
+SHOWN = "LECTUREKIT_SHOWN"  # with the settings that slides show, which a page must offer
 FOR_SLIDES = "LECTUREKIT_FOR_SLIDES"  # and this for figures that suit a slide
 
 

@@ -14,6 +14,8 @@ from ..exercises.outline import CHECKED
 OWN_KEY = re.compile(r"""\blk\.exercise\(\s*["']([^"']+)""")
 # What these show is the reader's own, or needs a kernel.
 PERSONAL = re.compile(r"\blk\.(progress|practice)\(")
+# A slide shows again the cell with this tag, as in <!-- show: explorer; power = -1 -->.
+SHOW = re.compile(r"(?s)<!-- *show: *([^;\s]+)(.*?)-->")
 
 
 def read(path: Path) -> NotebookNode:
@@ -44,6 +46,12 @@ def prose_of(cell: NotebookNode) -> str:
 def exercises_in(cell: NotebookNode) -> list[str]:
     """Those that it checks an answer to."""
     return list(dict.fromkeys(CHECKED.findall(code_of(cell))))
+
+
+def settings_shown(cells: Sequence[NotebookNode]) -> list[tuple[str, str]]:
+    """Pairs of a control's name and its reading, for each explorer that a slide shows again."""
+    settings = ";".join(rest for cell in cells for _, rest in SHOW.findall(prose_of(cell)))
+    return sorted(set(re.findall(r"(\w+) *= *([^;]*[^;\s])", settings)))
 
 
 def printed(outputs: Sequence[dict]) -> str:

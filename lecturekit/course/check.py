@@ -12,11 +12,13 @@ from . import links, markdown, numbers, workspace
 from .cells import (
     OWN_KEY,
     PERSONAL,
+    SHOW,
     code_of,
     exercises_in,
     printed,
     prose_of,
     shows_a_verdict,
+    slide_type,
     tags,
 )
 from .edition import Edition, found_in, kits_blank, kits_cells
@@ -41,7 +43,7 @@ def faults_in(outline: Outline, editions: list[Edition], runs: list[Run]) -> lis
         stale = [*stale_outputs(edition, run), *stale_numbers(edition, run, outline)]
         faults += failed_cells(edition, run) or stale
         faults += [*unmatched_keys(edition, editions), *unfit_exercises(edition, run)]
-        faults += keys_left_behind(edition, run)
+        faults += [*keys_left_behind(edition, run), *nothing_to_show(edition)]
         faults += [*names_cut(edition), *unread_tables(edition, outline.folder)]
         faults += needs_later(edition, outline)
         for cell, place in zip(edition.cells, edition.places, strict=True):
@@ -190,6 +192,14 @@ def names_cut(edition: Edition) -> Iterator[str]:
     for cell, place in zip(edition.cells, edition.places, strict=True):
         if named := sorted(cut & set(re.findall(r"`(\w+)[`(.]", prose_of(cell)))):
             yield f"{place}: This names {listing(named)}, which no cell now makes. Reword it."
+
+
+def nothing_to_show(edition: Edition) -> Iterator[str]:
+    on_slides = {tag for cell in edition.cells if slide_type(cell) != "skip" for tag in tags(cell)}
+    for cell, place in zip(edition.cells, edition.places, strict=True):
+        for tag, _ in SHOW.findall(prose_of(cell)):
+            if tag.lower() not in on_slides:
+                yield f"{place}: This shows {tag}, but no cell on a slide has that tag. Tag one."
 
 
 def unread_tables(edition: Edition, folder: Path) -> Iterator[str]:

@@ -29,8 +29,8 @@ from .cells import (
 )
 
 ASKS_FOR_HELP = re.compile(r"\blk\.(hint|solution)\(")
-# A comment is a note to oneself, except for the two kinds that speak to `check` and `export`.
-COMMENT = re.compile(r"(?s)<!--(?! *(given|On a page):).*?-->")
+# A comment is a note to oneself, except for those that speak to `check`, pages and slides.
+COMMENT = re.compile(r"(?s)<!--(?! *(given|On a page|show):).*?-->")
 # Where a text can name a file: in quotes of any kind, or in a link.
 NAMES = [r'"([^"\n]+)"', r"'([^'\n]+)'", r"`([^`\n]+)`", r"\]\(<([^>#]+)", r"\]\(([^)#\s]+)"]
 CODE_COMMENT = re.compile(r"""("[^"\n]*"|'[^'\n]*')|#.*""")

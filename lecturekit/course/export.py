@@ -33,6 +33,7 @@ from .running import Run
 PACKAGE = Path(__file__).parents[1]
 TEMPLATES = PACKAGE / "course" / "pages"
 SLIDES = PACKAGE / "course" / "slides"
+DECK_SCRIPTS = ["again.js", "deck.js", "on_page.js"]
 EXPLORER = PACKAGE / "explore" / "explorer.js"
 DESK = PACKAGE / "exercises" / "practice" / "practice.js"
 STYLES = [TEMPLATES / "page.css", TEMPLATES / "book.css", SLIDES / "deck.css"]
@@ -134,7 +135,7 @@ def rendered(
         "notebooks": NOTEBOOKS,
         # A browser won't import a module from a file, so each page carries its own copy.
         "page_script": one_script([EXPLORER, DESK, TEMPLATES / "study.js", TEMPLATES / "book.js"]),
-        "deck_script": one_script([EXPLORER, SLIDES / "deck.js", SLIDES / "on_page.js"]),
+        "deck_script": one_script([EXPLORER, *(SLIDES / name for name in DECK_SCRIPTS)]),
     }
 
     def render(template: str, address: str, **own: Any) -> None:

@@ -25,10 +25,11 @@ FOR_INSTRUCTORS = "@jupyter/nbgrader"
 NEWS = "@jupyterlab/apputils-extension:announcements"
 OPENED = HERE / "notebook" / "opened.js"
 SCRIPTS = {
-    "notebook": [OPENED, HERE / "notebook" / "place.js"],
+    "notebook": [OPENED, HERE / "notebook" / "forgotten.js", HERE / "notebook" / "place.js"],
     "slides": [
         HERE.parent / "explore" / "explorer.js",
         OPENED,
+        HERE / "slides" / "again.js",
         HERE / "slides" / "deck.js",
         HERE / "slides" / "in_lab.js",
     ],

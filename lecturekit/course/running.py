@@ -4,7 +4,7 @@ import os
 import re
 import subprocess
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -24,9 +24,9 @@ from ..exercises.folder import CACHE, QUESTIONS, RECORD, course_folder
 from ..exercises.outline import Outline, by_name
 from ..exercises.practice.faults import taught_in
 from ..files import write
-from ..stills import FOR_PAGE, FOR_SLIDES, TRIALS
+from ..stills import FOR_PAGE, FOR_SLIDES, SHOWN, TRIALS
 from ..waiting import show_progress
-from .cells import code_of, exercises_in, prose_of, tags
+from .cells import code_of, exercises_in, prose_of, settings_shown, tags
 from .edition import Edition
 
 PATIENCE = 180  # seconds, for one cell
@@ -40,12 +40,14 @@ class Job:
     name: str
     cells: list[NotebookNode]
     files: dict[str, bytes]
+    shown: Sequence[tuple[str, str]] = ()  # the explorers' settings on slides
 
     @cached_property
     def digest(self) -> str:
         """Of all that the run depends on. A change to the prose runs nothing."""
         code = [(cell.source, tags(cell)) for cell in self.cells]
-        return sha256(msgspec.json.encode([package_digest(), code, self.files])).hexdigest()
+        parts = [package_digest(), code, self.files, self.shown]
+        return sha256(msgspec.json.encode(parts)).hexdigest()
 
 
 class Run(msgspec.Struct):
@@ -126,7 +128,7 @@ def job_for(edition: Edition) -> Job:
             options = "".join(OPTION.findall(cell.source))
         for name in exercises_in(cell):
             cells.append(new_code_cell(f"{TRIAL}note({name!r}, {options!r}, globals())"))
-    return Job(edition.path.name, cells, edition.files)
+    return Job(edition.path.name, cells, edition.files, settings_shown(edition.cells))
 
 
 def run(job: Job) -> Run:
@@ -135,6 +137,7 @@ def run(job: Job) -> Run:
     warnings.filterwarnings("ignore", "Proactor event loop")  # zmq's, on Windows, and harmless
     # Lessons run side by side, so threads within one would only crowd the others.
     settings = {"OPENBLAS_NUM_THREADS": "1"} | os.environ | {FOR_PAGE: "1", FOR_SLIDES: "1"}
+    settings[SHOWN] = msgspec.json.encode(job.shown).decode()
     settings.pop("MPLBACKEND", None)  # the kernel's own is the one that gives us figures
     result = Run()
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:

@@ -65,7 +65,7 @@ def collinearity(seed: int = 0) -> Explorer:
             sim = simulate(X, beta=[1, 1], sd=1, replications=SAMPLES, seed=seed)
             cov = np.linalg.inv(X.T @ X)
             show_data(*X.T)
-            show_estimates(*sim.estimates.to_numpy().T)
+            show_estimates(*sim.estimates.to_numpy().T, ROWS + np.arange(SAMPLES))  # not rows
             ellipse.set_data(*(1 + np.linalg.cholesky(cov) @ circle))
             one, total, gap = (np.sqrt(a @ cov @ a) for a in np.array([[1, 0], [1, 1], [1, -1]]))
             return (

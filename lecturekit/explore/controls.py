@@ -1,5 +1,6 @@
 """An explorer's controls: how to make them, and the stops at which each can stand."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -46,6 +47,13 @@ class Stops:
     def place(self, value: Any) -> int | None:
         value = round(value, 9) if isinstance(value, float) and self.kind == "slider" else value
         return self.values.index(value) if value in self.values else None
+
+    def reading(self, text: str) -> list[Any]:
+        """The values at which the control shows this, but for any zeros after a point."""
+        labels = self.labels or map(str, self.values)
+        pattern = re.escape(text.replace("-", "−")) + ("0*" if "." in text else r"(\.0*)?")
+        pairs = zip(self.values, labels, strict=True)
+        return [value for value, label in pairs if re.fullmatch(pattern, label.replace("-", "−"))]
 
     def only(self, places: list[int]) -> "Stops":
         labels = [self.labels[k] if self.labels else str(self.values[k]) for k in places]

@@ -4,6 +4,10 @@
 
 const NARROW = 560; // pixels. Below this the panels go one under another.
 const MOST_KEPT = 800; // frames
+const PATIENCE = 1500; // milliseconds, beyond what a frame should take
+const ASLEEP =
+  "Python hasn't answered. It is busy, or the kernel was restarted and this explorer is asleep. " +
+  "To wake it, choose Run ▸ Run All Cells.";
 
 export function make(tag, properties = {}, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
@@ -368,11 +372,14 @@ function control({ label, kind, count, labels, first, width, classes }, moved) {
   return { element, input, set };
 }
 
-/** One explorer. `ask` sends a message to the kernel; a page has none, and has every frame. */
+/** One explorer. `ask` sends a message to the kernel; a page has none, and has every frame.
+ * `views` are those that move together, as when a notebook shows one explorer twice. */
 export class Stage {
-  constructor(element, ask) {
+  constructor(element, ask, views = new Set()) {
     this.element = element;
     this.ask = ask;
+    this.views = views.add(this);
+    this.copies = []; // on slides, each at a setting of its own
     this.asker = Math.random(); // tells our replies from those to another view of the same widget
     element.classList.add("lk-stage");
     element.stage = this;
@@ -391,6 +398,7 @@ export class Stage {
   }
 
   close() {
+    this.views.delete(this);
     this.resizing.disconnect();
     this.theming.disconnect();
     for (const name of ["resize", "beforeprint", "afterprint"])
@@ -400,7 +408,10 @@ export class Stage {
   open(plan) {
     if (plan.edition < this.plan?.edition) return;
     this.plan = plan;
-    this.at = plan.at; // the place at which each control stands
+    const older = [...this.views].find(
+      (view) => view !== this && view.plan?.edition === plan.edition,
+    );
+    this.at = older?.at ?? plan.at; // the place at which each control stands
     this.told = null; // the places that the kernel last heard of
     this.focus = null; // the control that the reader is at
     this.shown = null; // the frame in the picture
@@ -416,7 +427,9 @@ export class Stage {
     this.details = make("div", { className: "lk-details jp-RenderedHTMLCommon off-slide" });
     this.copy = make("button", { className: "off-slide" }, "Copy the code");
     this.copy.onclick = () => this.copyCode();
-    const parts = [this.bar(), this.picture.element, this.sentence, this.details, this.copy];
+    this.asleep = make("p", { className: "lk-asleep", role: "status", hidden: true }, ASLEEP);
+    const parts = [this.bar(), this.asleep, this.picture.element, this.sentence];
+    parts.push(this.details, this.copy);
     const note = "This page offers fewer settings than the notebook does.";
     if (plan.fewer) parts.push(make("p", { className: "lk-note" }, note));
     this.element.replaceChildren(...parts);
@@ -453,7 +466,7 @@ export class Stage {
     const line = Number.parseFloat(style.lineHeight);
     const around = Number.parseFloat(style.getPropertyValue("--around"));
     const room = Number.parseFloat(style.getPropertyValue("--room")); // which only a slide sets
-    const rest = room ? 2.9 * line : 3.6 * line;
+    const rest = line * (room ? 0.7 + 2.3 * this.sentence.checkVisibility() : 3.6);
     const left = (room || innerHeight - around) - this.controlBar.offsetHeight - rest;
     const tallest = Math.max(left, 0.1 * this.plan.size[1]); // but never too small to read
     const zoom = this.element.getBoundingClientRect().width / this.element.offsetWidth;
@@ -464,10 +477,38 @@ export class Stage {
   }
 
   move(places) {
-    this.at = Object.assign([...this.at], places);
-    for (const [k, { set }] of this.controls.entries()) set(this.at[k]);
-    this.show(this.frames.get(String(this.at)));
+    const at = Object.assign([...this.at], places);
+    for (const view of this.views) if (view.plan?.edition === this.plan.edition) view.standAt(at);
+  }
+
+  standAt(at) {
+    this.at = at;
+    for (const [k, { set }] of this.controls.entries()) set(at[k]);
+    this.show(this.frames.get(String(at)));
     this.fetch();
+  }
+
+  /** Another of this explorer. `setting` has pairs of a control's name and what it is to read. */
+  copyTo(element, setting) {
+    const at = [...this.plan.at];
+    for (const [name, value] of setting) {
+      const k = this.plan.controls.findIndex((about) => about.name === name);
+      const names = this.plan.controls.map((about) => about.name).join(", ");
+      if (k < 0) throw new RangeError(`The explorer has no control ${name}. It has ${names}.`);
+      const { count, labels, first } = this.plan.controls[k];
+      const stops = labels ?? Array.from({ length: count }, (_, place) => String(first + place));
+      const plain = (text) =>
+        text
+          .replace("−", "-")
+          .replace(/(\.\d*?)0+$/, "$1")
+          .replace(/\.$/, "");
+      at[k] = stops.map(plain).indexOf(plain(value));
+      if (at[k] < 0)
+        throw new RangeError(`${name} can't be ${value}. It takes ${stops.join(", ")}.`);
+    }
+    const copy = new Stage(element, this.ask);
+    this.copies.push(copy);
+    copy.open({ ...this.plan, at });
   }
 
   show(frame) {
@@ -496,7 +537,7 @@ export class Stage {
   }
 
   nameOf(row) {
-    if (!this.plan.named) return `point ${row + 1}`;
+    if (!this.plan.named) return `point ${row}`;
     if (!this.names.has(row)) {
       this.unnamed = row;
       this.fetch();
@@ -537,12 +578,18 @@ export class Stage {
     this.told = String(this.at);
     this.unnamed = undefined;
     this.askedAt = Date.now();
+    const doze = () => this.asleep.removeAttribute("hidden");
+    if (this.focus !== null) this.dozing ??= setTimeout(doze, PATIENCE + 3000 * this.plan.cost);
     this.ask({ asker: this.asker, edition: this.plan.edition, at: this.at, wanted, row });
   }
 
-  receive({ asker, edition, frames, name }) {
+  receive(reply) {
+    const { asker, edition, frames, name } = reply;
+    for (const copy of this.copies) copy.receive(reply);
     if (asker !== this.asker) return;
     this.isWaiting = false;
+    this.dozing = clearTimeout(this.dozing);
+    this.asleep.hidden = true;
     if (edition > this.plan.edition) return; // a new plan is on its way
     if (edition < this.plan.edition) return this.fetch();
     for (const [places, frame] of frames) this.frames.set(String(places), frame);
@@ -589,8 +636,8 @@ function keepInView(element) {
   element.scrollIntoView({ block: isTall ? "start" : "end" });
 }
 
-async function render({ model, el }) {
-  const stage = new Stage(el, (message) => model.send(message));
+async function render({ model, el }, views) {
+  const stage = new Stage(el, (message) => model.send(message), views);
   const open = async () => stage.open(await unpack(model.get("opening")));
   model.on("change:opening", open);
   model.on("msg:custom", async (_, [bytes]) => stage.receive(await unpack(bytes)));
@@ -606,4 +653,9 @@ export async function wakePage() {
   }
 }
 
-export default { render };
+function widget() {
+  const views = new Set();
+  return { render: (shown) => render(shown, views) };
+}
+
+export default widget;

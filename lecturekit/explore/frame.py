@@ -20,7 +20,7 @@ from matplotlib.figure import Figure
 
 from ..errors import LecturekitError
 from ..plot.style import DPI, describe, styled
-from ..stills import FOR_PAGE, FRAMES
+from ..stills import FOR_PAGE, FRAMES, SHOWN
 from .controls import Stops, stops_of
 from .hands import Drag, Names, Pick, pixels_along
 from .marks import BEYOND, whole
@@ -188,7 +188,7 @@ class Explorer(widgets.VBox):
         return self.scene.plan(self.names) | {
             "edition": self.edition,
             "words": f"The explorer for {self.title}. {describe(self.figure)}.",
-            "controls": [described(self.controls[name], each) for name, each in stops.items()],
+            "controls": [described(name, self.controls[name], stops[name]) for name in stops],
             "buttons": [[label, places(values)] for label, values in buttons],
             "at": places(self.values),
             "hands": [self.where_stops_lie(hand, stops) for hand in self.hands],
@@ -223,11 +223,16 @@ class Explorer(widgets.VBox):
             bundle["image/png"] = self.scene.png()
         words = f"The explorer for {self.title}. {describe(self.figure)}. {frame['sentence']}"
         # Style sheets know a still by its need for a light background.
-        return bundle, {"image/png": {"width": 864, "alt": words}, "needs_background": "light"}
+        still = {"image/png": {"width": 864, "alt": words}, "needs_background": "light"}
+        _, for_colab = self.stage._repr_mimebundle_() or ({}, {})  # which names its widget manager
+        return bundle, for_colab | still
 
     def for_page(self) -> bytes | None:
         """The plan with every frame, for a page that has no kernel to ask."""
         kept = [self.opening, self.values, *self.presets.values()]
+        for name, text in msgspec.json.decode(os.environ.get(SHOWN, "[]")):
+            if name in self.stops:
+                kept += [{name: value} for value in self.stops[name].reading(text)]
         stops, frames = every_frame(
             self.stops,
             self.on_page,
@@ -238,9 +243,10 @@ class Explorer(widgets.VBox):
         return packed(self.plan(stops) | {"frames": frames, "fewer": is_cut}, effort=9)
 
 
-def described(control: Any, stops: Stops) -> dict[str, Any]:
+def described(name: str, control: Any, stops: Stops) -> dict[str, Any]:
     width = str(control.layout.width or "").removesuffix("px")
     return {
+        "name": name,
         "label": control.description,
         "kind": stops.kind,
         "count": len(stops.values),

@@ -12,6 +12,7 @@ from ..plot.points import response_words, words
 from ..plot.style import BLUE, GREY, INK, RED, heading, name_axes
 from .controls import menu, steps
 from .frame import Explorer, Update
+from .hands import names_of
 from .panels import fixed_points, line, padded, straight_line
 
 COUNTS = [1, 2, 5, 20, 50, 200, 500, 2000]
@@ -103,4 +104,5 @@ def resamples(fit: Fit, seed: int = 0) -> Explorer:
         "count": steps("resamples", COUNTS, 5, width=360),
     }
     presets = {"2,000": {"count": 2000}}
-    return Explorer(f"the bootstrap for {fit.formula}", controls, draw, presets, height=3.4)
+    title = f"the bootstrap for {fit.formula}"
+    return Explorer(title, controls, draw, presets, height=3.4, names=names_of(fit))

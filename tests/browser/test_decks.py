@@ -32,6 +32,9 @@ FAULTS = """slide => {
   // A figure is 96 pixels to the inch in a notebook, and its smallest words are of 9 points.
   for (const e of all('img[width]'))
     if (e.offsetWidth / e.getAttribute('width') * 12 < 15) faults.push('small figure: ' + e.alt);
+  for (const e of all('.lk-picture'))
+    if (e.offsetWidth < 760) faults.push('small explorer: ' + e.offsetWidth);
+  for (const e of all('[role=alert]')) faults.push('raw: ' + e.innerText);
   const text = slide.innerText;
   if (/\\$|\\\\[a-z]{2}|[a-z]Error/.test(text) || all('mjx-merror, .noError').length)
     faults.push('raw: ' + text);
@@ -85,15 +88,20 @@ def lecture(page, name, needs_python=()):
     cells = nbformat.reads(LESSONS[name].decode(), 4).cells
     kinds = [cell.metadata.slideshow.slide_type for cell in cells]
     steps = [cell for cell, kind in zip(cells, kinds, strict=True) if kind in ("slide", "fragment")]
+    explorers = [
+        kinds[: k + 1].count("slide")
+        for k, cell in enumerate(cells)
+        if cell.source.startswith("lk.explore.") and cell.source not in needs_python
+    ]
     settings = "() => String([...document.querySelectorAll('.lk-deck input')].map(e => e.value))"
     wait_for_deck(page)
     for screen in SCREENS:
         page.set_viewport_size(screen)
         visited = []
-        for cell in steps:
-            if cell.source.startswith("lk.explore.") and cell.source not in needs_python:
-                drag_each_slider(page)
+        for _ in steps:
             visited.append(here := place(page))
+            if not here[1] and here[0] in explorers:
+                drag_each_slider(page)
             if not here[1]:
                 assert_faults(page)
             before = page.evaluate(settings)

@@ -2,6 +2,7 @@
 
 import re
 
+from lecturekit.course.cells import SHOW, prose_of, tags
 from lecturekit.stills import WIDGET
 
 
@@ -31,8 +32,18 @@ def test_its_slides_are_whole_cells_under_headings(cells):
     assert not any("off-slide" in cell.source for cell in cells)
     for cell in on_slides(cells):
         assert "answer" not in cell.metadata.get("tags", [])
-        starts = cell.source.startswith(("#", "lk.explore.")[cell.cell_type == "code"])
-        assert starts == (cell.metadata.slideshow.slide_type == "slide"), cell.source
+        is_titled = prose_of(cell).startswith("#")
+        assert is_titled == (cell.metadata.slideshow.slide_type == "slide"), cell.source
+
+
+def slides_of(cells):
+    """The source of each slide's cells, joined."""
+    slides = []
+    for cell in on_slides(cells):
+        if cell.metadata.slideshow.slide_type == "slide":
+            slides.append("")
+        slides[-1] += cell.source + "\n"
+    return slides
 
 
 def test_no_slide_shows_console_text_or_a_name_from_the_code(cells):
@@ -47,24 +58,29 @@ def test_no_slide_shows_console_text_or_a_name_from_the_code(cells):
         assert not re.search(r"<th[^>]*>(\w+_\w+|se|sd|sigma)\*?<", "".join(heads)), cell.source
 
 
-def test_a_vote_comes_before_each_explorer_and_its_answer_after(cells):
-    shown = on_slides(cells)
-    for k in (k for k, cell in enumerate(shown) if cell.source.startswith("lk.explore.")):
-        question = shown[k - 1].source.partition("**Predict first.**")[2]
-        options = re.findall(r"(?m)^- \*\*([A-D])\.\*\*", question)
-        answer = re.search(
-            r"[Tt]he answer is \*\*(\w)\*\*", " ".join(c.source for c in shown[k + 1 : k + 4])
-        )
-        assert len(options) >= 2 and answer[1] in options
+def test_each_explorer_has_a_vote_whose_answer_stands_with_its_question_and_its_picture(cells):
+    slides = slides_of(cells)
+    votes = [cell for cell in cells if cell.source.startswith("**Predict first.**")]
+    explorers = [cell for cell in cells if cell.source.startswith("lk.explore.")]
+    answers = [slide for slide in slides if re.search(r"[Tt]he answer is \*\*[A-D]\*\*", slide)]
+    assert explorers
+    for vote, explorer, slide in zip(votes, explorers, answers, strict=True):
+        assert cells.index(vote) < cells.index(explorer)
+        options = re.findall(r"(?m)^- \*\*([A-D])\.\*\*", vote.source)
+        assert len(options) >= 2 and re.search(r"answer is \*\*(\w)", slide)[1] in options
+        shown = {tag for tag, _ in SHOW.findall(slide)}
+        assert shown & set(tags(vote)), slide
+        # The explorer for the reader's own file needs Python, so a figure stands in for it.
+        assert shown & set(tags(explorer)) or "your_data" in explorer.source, slide
 
 
 def test_the_teaching_notes_have_its_slides_numbers(path, cells):
     notes = (path.parents[1] / "docs" / "teaching-notes.md").read_text("utf-8")
     lesson = int(path.name[:2])
-    slides = [cell.source for cell in cells if cell.metadata.slideshow.slide_type == "slide"]
+    slides = slides_of(cells)
     own = " ".join(notes.split(f"### {lesson}. ")[1].split("###")[0].split())
     assert f"({len(slides)} slides" in own
-    explorers = [str(k) for k, text in enumerate(slides, 1) if text.startswith("lk.explore.")]
+    explorers = [str(k) for k, text in enumerate(slides, 1) if "\nlk.explore." in text]
     assert re.findall(r"\d+", re.search(r"Explorer \((.*?)\)", own)[1]) == explorers
     for k, text in enumerate(slides, 1):
         if exercise := re.match(r"### (Exercise [\d.]+)", text):

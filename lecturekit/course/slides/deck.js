@@ -1,5 +1,6 @@
 // Shows cells as slides, in JupyterLab and on an exported page. Nothing here can change a cell.
 import { make } from "../../explore/explorer.js";
+import { shownAgain } from "./again.js";
 
 // Every slide is laid out at this size, and then scaled.
 const WIDTH = 1280;
@@ -14,7 +15,8 @@ const KEYS = [
   ["B", "a black screen"],
 ];
 
-/** Cells have a `kind`, which is Jupyter's slide type, and unless it is "skip" an `element`. */
+/** Cells have `tags`, a `text`, a `kind`, which is Jupyter's slide type, and unless that is "skip"
+ * an `element`. */
 function slidesOf(cells) {
   const starts = ({ kind }) => kind === "slide" || kind === "subslide";
   const isPlain = !cells.some(starts); // a notebook that was never made into slides
@@ -28,6 +30,10 @@ function slidesOf(cells) {
     if (!isShown) continue;
     if (cell.kind === "fragment" || !slide.steps.length) slide.steps.push([]);
     slide.steps.at(-1).push(cell.element);
+    for (const { original, element } of shownAgain(cell, cells)) {
+      if (original) slide.cells.push(original); // so that its code is this slide's too
+      slide.steps.at(-1).push(element);
+    }
   }
   return slides.length ? slides : [{ cells: [], steps: [[]] }];
 }

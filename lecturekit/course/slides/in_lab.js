@@ -56,7 +56,9 @@ function elementOf(cell) {
 function open() {
   const cells = [...context.model.cells].map((cell) => {
     const kind = cell.type === "raw" ? "skip" : cell.getMetadata("slideshow")?.slide_type;
-    return { kind, id: cell.id, type: cell.type, element: kind !== "skip" && elementOf(cell) };
+    const text = cell.type === "markdown" ? cell.sharedModel.getSource() : "";
+    const about = { kind, id: cell.id, type: cell.type, tags: cell.getMetadata("tags"), text };
+    return { ...about, element: kind !== "skip" && elementOf(cell) };
   });
   for (const { element } of drawn.values()) element.remove();
   deck.open(cells, sessionStorage[store]);
@@ -69,7 +71,10 @@ function showCode(cells) {
   const code = cells.filter(({ type }) => type === "code");
   const cell = code.find(({ element }) => element) ?? code[0] ?? cells[0];
   // After this key press has passed, or JupyterLab takes it as a wish to stay where it is.
-  setTimeout(() => panel.setFragment(`#cell-id=${cell?.id}`));
+  setTimeout(async () => {
+    await panel.setFragment(`#cell-id=${cell?.id}`);
+    notebook.activeCell?.node.focus(); // or Enter would not edit it, and letters would be commands
+  });
   return () => {
     shell.node.inert = true;
     open();

@@ -5,6 +5,8 @@ import { Deck } from "./deck.js";
 const codeView = document.querySelector("main");
 const cells = [...document.querySelectorAll("[data-kind]")].map((element) => ({
   kind: element.dataset.kind,
+  tags: element.dataset.tags.split(" "),
+  text: element.innerHTML,
   element,
   code: element.querySelector(".lk-code"),
 }));
