@@ -19,6 +19,8 @@ from .models.boxcox import Profile as Profile
 from .models.boxcox import boxcox as boxcox
 from .models.collinearity import vif as vif
 from .models.comparison import compare as compare
+from .models.effect import Effect as Effect
+from .models.effect import effect as effect
 from .models.fit import Fit as Fit
 from .models.fitting import ar1 as ar1
 from .models.fitting import gls as gls

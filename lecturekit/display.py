@@ -96,6 +96,12 @@ def significant(value: float, digits: int = 4) -> str:
     return "NaN" if np.isnan(value) else f"{value:#.{digits}g}".rstrip(".")
 
 
+def style_for(size: float, digits: int) -> str:
+    """The format that gives a number of this size so many digits."""
+    decimals = digits - 1 - int(np.floor(np.log10(size)))
+    return f"z.{max(decimals, 0)}f" if -6 < decimals < 10 else f".{digits}e"
+
+
 def p_text(p_value: Any, equals: str = "") -> str:
     """`equals` goes before a value, though not before a bound."""
     if np.isnan(p_value):

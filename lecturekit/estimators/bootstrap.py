@@ -63,6 +63,12 @@ def shifts_where_known(qr: QR, QtWQ: np.ndarray, QtWr: np.ndarray) -> np.ndarray
     return np.where(lost_share > 1e-12, np.nan, shifts[..., 0])
 
 
+def draw_errors(rng: np.random.Generator, resamples: int, r: np.ndarray, p: int) -> np.ndarray:
+    """A row for each resample: residuals drawn with replacement, stretched to the variance s²."""
+    n = len(r)
+    return rng.choice((r - r.mean()) * np.sqrt(n / (n - p)), size=(resamples, n))
+
+
 def direction_followed(effects: np.ndarray, draws: np.ndarray) -> tuple[np.ndarray, float]:
     """The u for which the resamples' uᵀQᵀy best predicts a statistic's draws, and that R²."""
     standardized = (draws - draws.mean()) / draws.std()

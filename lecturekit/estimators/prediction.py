@@ -28,6 +28,13 @@ def smearing_mean(
     return inverse(eta + r) @ share
 
 
+def slope_of(inverse: Inverse, eta: np.ndarray, step: float) -> np.ndarray:
+    """The derivative of g⁻¹ at η, for the delta method (lesson 18)."""
+    above = eta + step
+    below = eta - step
+    return (inverse(above) - inverse(below)) / (above - below)
+
+
 # The rest is beyond the lessons.
 
 

@@ -11,8 +11,8 @@ from ..estimators.least_squares import residual_variance
 from ..estimators.prediction import interval
 from ..formula.transforms import Scale, linear, undo_boxcox
 from ..models.boxcox import boxcox as profile_of
-from ..models.effects import numeric_predictors
 from ..models.fit import Fit
+from ..models.predictors import numeric_predictors
 from ..plot.points import column_values, response_words, words
 from ..plot.style import GREY, RED, heading, name_axes
 from .controls import slider

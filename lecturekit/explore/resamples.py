@@ -20,13 +20,6 @@ FAN = 50  # lines to draw, at most
 ENOUGH = 200  # resamples for an interval
 
 
-def by_residuals(fit: Fit, seed: int) -> np.ndarray:
-    """The coefficients, when residuals are drawn and added to the fitted values."""
-    rng = np.random.default_rng(seed)
-    shifts = [fit.qr.solve(rng.choice(fit.r, fit.n)) for _ in range(COUNTS[-1])]
-    return fit.beta + np.array(shifts)
-
-
 def resamples(fit: Fit, seed: int = 0) -> Explorer:
     """Resample the rows or the residuals, and watch the fan of lines and the interval form.
 
@@ -55,8 +48,10 @@ def resamples(fit: Fit, seed: int = 0) -> Explorer:
     if fit.method != "OLS":
         raise LecturekitError("Start from an unweighted line: lk.ols('y ~ x', data).")
     fit = fit.robust("classical")
-    by_rows = bootstrap(fit, seed=seed, resamples=COUNTS[-1]).draws.to_numpy()
-    draws = {"rows": by_rows, "residuals": by_residuals(fit, seed)}
+    draws = {
+        what: bootstrap(fit, seed=seed, resamples=COUNTS[-1], resample=what).draws.to_numpy()
+        for what in ["rows", "residuals"]
+    }
     classical = fit.se.iloc[1]
     hc0 = fit.robust("HC0").se.iloc[1]
     edges = fit.beta[1] + 4 * np.nanmax([classical, hc0]) * np.linspace(-1, 1, 33)

@@ -36,6 +36,10 @@ class Design:
         variables = [piece for kind, piece in split(terms) if kind == "variable"]
         return np.array([rows.numbers(parse(variable)) for variable in variables])
 
+    def label(self, column: str) -> str:
+        """A column's name in words and with its unit, if the table's attrs["labels"] has that."""
+        return self.data.attrs.get("labels", {}).get(column, column)
+
     def columns_by_term(self) -> dict[str, np.ndarray]:
         """For each term but the intercept, whether each column of X belongs to it."""
         terms = np.array(self.terms)

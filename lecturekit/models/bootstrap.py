@@ -1,4 +1,4 @@
-"""Standard errors and intervals from resamples of the rows, or of their groups."""
+"""Standard errors and intervals from resamples of the rows, their groups or their residuals."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from ..display import Table, table
 from ..errors import (
     MAX_NUMBERS,
     LecturekitError,
+    check_choice,
     check_level,
     check_seed,
     check_size,
@@ -23,6 +24,7 @@ from ..estimators import bootstrap as estimator
 from ..estimators.clustered import effective_groups
 from ..waiting import in_blocks, with_progress
 from .fit import Fit, check_fit
+from .resampling import ByResiduals, ByRows, Scheme
 from .units import Groups, read_groups
 
 FEWEST = 5  # units
@@ -34,6 +36,7 @@ Draws = tuple[np.ndarray, np.ndarray]  # coefficients and statistics, with a row
 class Bootstrap:
     """What lk.bootstrap returns."""
 
+    fit: Fit
     estimate: pd.Series  # from the data as they are
     draws: pd.DataFrame  # a row for each resample, with NaN where it has no value
     units: int
@@ -63,8 +66,12 @@ class Bootstrap:
     def _is_known(self) -> np.ndarray:
         return np.isnan(self.draws.to_numpy()).mean(axis=0) < MOST_LOST
 
+    def tidy(self, level: float = 0.95) -> pd.DataFrame:
+        """A row for each statistic: estimate, se, lower, upper."""
+        return pd.concat([self.estimate, self.se, self.interval(level)], axis=1)
+
     def _summary(self) -> Table:
-        found = pd.concat([self.estimate, self.se, self.interval()], axis=1)
+        found = self.tidy()
         notes = ["lower, upper: 95% widened percentile interval."]
         if not self._is_known.all():
             notes.append(
@@ -94,6 +101,7 @@ def bootstrap(
     cluster: Any = None,
     seed: int = 0,
     resamples: int = 2000,
+    resample: str = "rows",
 ) -> Bootstrap:
     """Draw the rows with replacement, fit again, and see how much a statistic varies.
 
@@ -110,11 +118,14 @@ def bootstrap(
         Of the random draws.
     resamples : int
         How many to draw.
+    resample : str
+        "rows"; or "residuals", to keep the predictors and add drawn residuals to the fitted
+        values. That trusts the model's mean and variances, and needs independent rows.
 
     Returns
     -------
     Bootstrap
-        With `estimate`, `se`, `interval(level)` and `draws`.
+        With `estimate`, `se`, `interval(level)`, `tidy(level)` and `draws`.
 
     References
     ----------
@@ -135,8 +146,15 @@ def bootstrap(
             "statistic must be a function of a fit, such as lambda f: f.coef['x'] / f.coef['z']. "
             "To resample groups, write cluster='school'."
         )
+    check_choice("thing to resample", resample, ["rows", "residuals"])
     groups = units_of(fit, cluster)
-    units = groups.count if groups else fit.n
+    if resample == "residuals" and groups:
+        raise LecturekitError(
+            f"Residuals drawn one by one would lose what each {groups.name} has in common. "
+            "Leave resample= out, to draw the groups whole."
+        )
+    scheme = ByRows(fit, groups) if resample == "rows" else ByResiduals(fit)
+    units = scheme.units
     if units < FEWEST:
         raise LecturekitError(
             f"Resampling {units} units can't show how much a statistic varies; it takes at least "
@@ -148,15 +166,15 @@ def bootstrap(
     # Counts can stand in for resamples only if the fit learns nothing from the rows but β.
     learns_more = fit.spec.lasting.keys() != fit.design.memory.keys()
     if fit.method in ("OLS", "WLS") and not learns_more and units * fit.p**2 < MAX_NUMBERS:
-        found = all_at_once(fit, statistic, groups, seed, resamples)
+        found = all_at_once(scheme, statistic, seed, resamples)
     if found is None:
-        found = one_by_one(fit, statistic, groups, seed, resamples, len(estimate))
+        found = one_by_one(scheme, statistic, seed, resamples, len(estimate))
     betas, values = found
     draws = pd.DataFrame(np.where(np.isfinite(values), values, np.nan), columns=estimate.index)
     counted = np.full(len(estimate), units)
     if groups:
         counted = groups_that_count(fit, groups, betas, draws if statistic else None).round()
-    return Bootstrap(estimate, draws, units, groups.name if groups else "row", counted)
+    return Bootstrap(fit, estimate, draws, units, scheme.unit, counted)
 
 
 def units_of(fit: Fit, cluster: Any) -> Groups | None:
@@ -196,13 +214,10 @@ def groups_that_count(
 
 
 def all_at_once(
-    fit: Fit,
-    statistic: Callable | None,
-    groups: Groups | None,
-    seed: int,
-    resamples: int,
+    scheme: Scheme, statistic: Callable | None, seed: int, resamples: int
 ) -> Draws | None:
     """Far quicker, but it finds only the coefficients. None if the statistic needs more."""
+    fit = scheme.fit
     names = fit.coef.index if statistic else None
 
     def values_of(betas: np.ndarray) -> np.ndarray | None:
@@ -216,43 +231,33 @@ def all_at_once(
 
     if values_of(fit.beta[None].copy()) is None:
         return None
-    products = estimator.unit_products(fit.qr.Q, fit.r, groups.codes if groups else None)
-    units = len(products)
     rng = np.random.default_rng(seed)
-    blocks = in_blocks(range(resamples), max(16, 200_000 // (units + fit.p**2)))  # to save memory
-    shifts = []
-    for block in with_progress(blocks, "Resampling", len(blocks)):
-        counts = estimator.draw_counts(rng, len(block), units)
-        shifts.append(estimator.resampled_shifts(fit.qr, counts @ products))
-    betas = fit.beta + np.vstack(shifts)
+    at_once = max(16, 200_000 // (scheme.units + fit.p**2))  # to save memory
+    blocks = in_blocks(range(resamples), at_once)
+    shown = with_progress(blocks, "Resampling", len(blocks))
+    betas = fit.beta + np.vstack([scheme.shifts(rng, len(block)) for block in shown])
     values = values_of(betas)
     return None if values is None else (betas, values)
 
 
 def one_by_one(
-    fit: Fit,
-    statistic: Callable | None,
-    groups: Groups | None,
-    seed: int,
-    resamples: int,
-    width: int,
+    scheme: Scheme, statistic: Callable | None, seed: int, resamples: int, width: int
 ) -> Draws:
+    fit = scheme.fit
     betas = np.full((resamples, fit.p), np.nan)
     values = np.full((resamples, width), np.nan)
     rng = np.random.default_rng(seed)
     refusals = []
     for k in with_progress(range(resamples), "Resampling", resamples):
-        counts = estimator.draw_counts(rng, 1, groups.count if groups else fit.n)[0].astype(int)
-        rows = np.repeat(np.arange(fit.n), counts[groups.codes] if groups else counts)
         try:
-            again = fit.refit(fit.spec.resampled(rows), quickly=True)
+            again = fit.refit(scheme.drawn(rng), quickly=True)
             value = np.asarray(statistic(again) if statistic else again.beta, dtype=float).ravel()
         except LecturekitError as error:
             refusals.append(error)
             if len(refusals) > max(50, MOST_LOST * k):
                 raise LecturekitError(
-                    f"Too many resamples can't be used. For one of them: {refusals[0]} A resample "
-                    "lacks about a third of the units, so merge levels that rest on only one."
+                    f"Too many resamples can't be used. For one of them: {refusals[0]} "
+                    + scheme.advice
                 ) from None
             continue
         if len(value) != width:

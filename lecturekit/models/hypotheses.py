@@ -58,28 +58,29 @@ class Result:
         return plain_html(escape(repr(self)).replace("\n", "<br>"))
 
 
-def wald(fit: Fit, terms: str | Sequence[str], level: float = 0.95) -> Result:
+def wald(fit: Fit, terms: str | Sequence[str] | None = None, level: float = 0.95) -> Any:
     """Test a linear hypothesis Aβ = c: F = bᵀ var(b)⁻¹ b / q, where b = Aβ̂ − c has q entries.
 
     Parameters
     ----------
     fit : Fit
         Its own covariance is used, classical or robust.
-    terms : str or list of str
+    terms : str or list of str, optional
         Each is an equation in the coefficients, such as "x - z = 0", or the name of a term whose
-        coefficients are all to be zero. A factor's name stands for all its dummies.
+        coefficients are all to be zero. A factor's name stands for all its dummies. Without
+        this, each term is tested, given the terms that don't contain it.
     level : float
         The confidence level of the interval, between 0 and 1.
 
     Returns
     -------
-    Result
+    Result or DataFrame
         With `statistic`, `df` and `p_value`. For one equation, also the `estimate` of Aβ, its `se`
-        and its `interval`.
+        and its `interval`. Without `terms`, a row for each term.
 
     References
     ----------
-    Lesson 1, and lesson 5 for a robust fit. In R, `car::linearHypothesis`.
+    Lessons 1, 5 and 18. In R, `car::linearHypothesis`, and `car::Anova` for the table.
 
     Examples
     --------
@@ -87,6 +88,8 @@ def wald(fit: Fit, terms: str | Sequence[str], level: float = 0.95) -> Result:
     (1, 200)
     """
     check_testable(fit)
+    if terms is None:
+        return each_term(fit)
     wanted = listed(terms)
     if not wanted:
         raise LecturekitError("Name at least one term to test: lk.wald(fit, 'x').")
@@ -110,6 +113,27 @@ def wald(fit: Fit, terms: str | Sequence[str], level: float = 0.95) -> Result:
             f"{100 * level:g}% interval ({significant(low)}, {significant(high)})"
         )
     return replace(result, estimate=estimate, se=se, interval=(low, high), remark=remark)
+
+
+def each_term(fit: Fit) -> Table:
+    """Type II tests: of what a term's estimates say that those of its interactions don't."""
+    columns = fit.design.columns_by_term()
+    terms = {":".join(v.text for v in term): set(term) for term in fit.design.formula.terms}
+    directions = {}
+    for name, own in columns.items():
+        containing = np.zeros(fit.p, dtype=bool)
+        for other in (other for other in columns if terms[name] < terms[other]):
+            containing |= columns[other]
+        k = containing.sum()
+        # Orthonormal rows, of which the first k stand for the terms that contain this one.
+        A = np.vstack([fit.qr.R_inverse[containing], fit.qr.R_inverse[own]])
+        U = linalg.qr(A.T, mode="economic")[0].T
+        uncorrelated = linalg.qr(U @ fit.meat @ U[:k].T)[0][:, k:].T
+        directions[name] = uncorrelated @ U
+    note = "Each term is tested given the others, but without any interaction that contains it."
+    found = anova_table(fit, directions, note)[["df", "F", "p_value"]].iloc[:-1]
+    found.attrs["title"] = f"Tests of each term: {fit.formula}"
+    return found
 
 
 def hypothesis(fit: Fit, text: str) -> tuple[np.ndarray, np.ndarray]:

@@ -7,8 +7,9 @@ from html import escape
 
 import numpy as np
 
-from ..display import in_greek, plain_html, significant
+from ..display import in_greek, plain_html, significant, style_for
 from ..errors import check_between, check_choice
+from .bootstrap import Bootstrap
 from .comparison import check_named_fits, incomparable, same_values
 from .fit import Fit
 
@@ -70,14 +71,14 @@ class RegressionTable:
 
 
 def regression_table(
-    *fits: Fit, names: Sequence[str] | None = None, digits: int = 3, show: str = "se"
+    *columns: Fit | Bootstrap, names: Sequence[str] | None = None, digits: int = 3, show: str = "se"
 ) -> RegressionTable:
     """A column for each fit: its estimates, each over its standard error, and how it was fitted.
 
     Parameters
     ----------
-    fits : Fit
-        One or more.
+    columns : Fit or Bootstrap
+        One or more. A bootstrap gives its own standard errors or intervals.
     names : list of str, optional
         For the columns, in place of (1), (2), ….
     digits : int
@@ -99,6 +100,7 @@ def regression_table(
     >>> fit = lk.ols("demand ~ usage", lk.load("electric"))
     >>> latex = lk.regression_table(fit, fit.robust("HC3")).to_latex()
     """
+    fits = [column.fit if isinstance(column, Bootstrap) else column for column in columns]
     check_named_fits(fits, names, "regression_table")
     check_between("digits", digits, 0, 17, "3")
     check_choice("thing to show", show, ["se", "interval"])
@@ -113,18 +115,18 @@ def regression_table(
     if marked:  # AIC needs only the same values of the response
         what = "R²" if same_values([fit.design.y for fit in fits]) else "s, R² and AIC"
         notes.append(f"{what} can't be compared between columns: {reason}.")
-    body = coefficient_lines(fits, int(digits), show)
-    return RegressionTable(head, body, model_lines(fits), notes)
+    body = coefficient_lines(columns, int(digits), show)
+    return RegressionTable(head, body, model_lines(columns), notes)
 
 
-def coefficient_lines(fits: Sequence[Fit], digits: int, show: str) -> list[Line]:
+def coefficient_lines(columns: Sequence[Fit | Bootstrap], digits: int, show: str) -> list[Line]:
     """Two lines for each coefficient: its estimates, and under them what `show` asks for."""
-    tables = [fit.tidy().to_dict("index") for fit in fits]
+    tables = [column.tidy().to_dict("index") for column in columns]
     keys = ["se"] if show == "se" else ["lower", "upper"]
     lines = []
     for name in dict.fromkeys(name for table in tables for name in table):
         style = number_style([table[name] for table in tables if name in table], digits)
-        above = [name]
+        above = [str(name)]
         below = [""]
         for table in tables:
             row = table.get(name)
@@ -142,18 +144,18 @@ def coefficient_lines(fits: Sequence[Fit], digits: int, show: str) -> list[Line]
 def number_style(rows: list[dict[str, float]], digits: int) -> str:
     """The format that gives the smallest standard error this many digits."""
     errors = [row["se"] for row in rows if row["se"] > 0]
-    size = min(errors or [abs(row["estimate"]) or 1 for row in rows])
-    decimals = digits - 1 - int(np.floor(np.log10(size)))
-    return f"z.{max(decimals, 0)}f" if -6 < decimals < 10 else f".{digits}e"
+    return style_for(min(errors or [abs(row["estimate"]) or 1 for row in rows]), digits)
 
 
-def model_lines(fits: Sequence[Fit]) -> list[Line]:
-    found = [describe(fit) for fit in fits]
+def model_lines(columns: Sequence[Fit | Bootstrap]) -> list[Line]:
+    found = [describe(column) for column in columns]
     labels = [label for label in found[0] if any(words[label] for words in found)]
     return [[label, *(words[label] for words in found)] for label in labels]
 
 
-def describe(fit: Fit) -> dict[str, str]:
+def describe(fit: Fit | Bootstrap) -> dict[str, str]:
+    if isinstance(fit, Bootstrap):
+        return describe(fit.fit) | {"standard errors": f"bootstrap, by {fit.unit}"}
     groups = fit.groups
     correlation = ", ".join(f"{name} = {v:.2f}" for name, v in fit.correlation.items())
     return {

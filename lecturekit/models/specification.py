@@ -58,6 +58,12 @@ class Specification:
             raise LecturekitError("It lacks a level of a factor.")
         return replace(self._of_rows(rows, sample), design=design, n_zero_weight=0, n_dropped=0)
 
+    def with_column(self, name: str, values: np.ndarray) -> "Specification":
+        """For the same rows, with other values in one column."""
+        sample = Sample.of(self.design.data.assign(**{name: values}))
+        design = design_of(self.design.formula, sample, self.design.memory)
+        return replace(self, sample=sample, design=design, n_zero_weight=0, n_dropped=0)
+
     @property
     def lasting(self) -> dict:
         """What other rows don't change: the day that dates count from, and the weights' rule.

@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 
 from ..errors import LecturekitError
 from ..formula.transforms import Scale
-from ..models.effects import numeric_predictors
 from ..models.fit import Fit, check_fit
+from ..models.predictors import numeric_predictors
 from .horizontal import Horizontal, horizontal
 from .points import (
     groups,

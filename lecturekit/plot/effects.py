@@ -10,15 +10,14 @@ from matplotlib.figure import Figure
 from ..errors import LecturekitError, check_level
 from ..estimators.prediction import interval
 from ..formula.columns import spell
-from ..models.effects import averaged_rows, column_sources, predictor_named, values_of
 from ..models.fit import Fit, check_fit
+from ..models.predictors import averaged_rows, partners_of, predictor_named, subsets, values_of
 from .curves import band
 from .horizontal import Horizontal
 from .points import BOXED, words
 from .style import COLOURS, MARKERS, heading, panel
 
 DASHES = ["-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)), (0, (1, 3))]
-Curve = tuple[str | None, dict[str, Any], np.ndarray]  # its label, its setting, and its rows
 
 
 def effect(
@@ -70,9 +69,12 @@ def effect(
     x: Any = values_of(fit, name)
     scale = fit.scale
     by = partner(fit, name) if by is None else predictor_named(fit, by)
-    if by == name:
-        raise LecturekitError(f"by= must be another predictor than {name}.")
-    curves = settings(fit, by)
+    curves = subsets(fit, name, by)
+    if len(curves) > len(COLOURS):
+        raise LecturekitError(
+            f"{by} has {len(curves)} levels, and no more than {len(COLOURS)} can be "
+            "told apart in one plot. Leave by= out, to average over them."
+        )
     lines = {}
     unknown = False
     is_factor = isinstance(x, pd.Categorical)
@@ -80,8 +82,7 @@ def effect(
     with panel(ax) as (figure, ax):
         for k, (label, setting, rows) in enumerate(curves):
             grid = x.categories if is_factor else np.linspace(x[rows].min(), x[rows].max(), 100)
-            fixed = {other: np.repeat(value, len(grid)) for other, value in setting.items()}
-            A = averaged_rows(fit, {name: grid, **fixed})
+            A = averaged_rows(fit, name, grid, setting)
             judged = A
             if np.isnan(fit.variance(A)).all():  # as with a dummy for each cluster
                 judged = A - fit.design.X.mean(axis=0)
@@ -110,30 +111,12 @@ def effect(
 
 def partner(fit: Fit, name: str) -> str | None:
     """The one predictor that this one interacts with, if its curves can be told apart."""
-    others = set().union(*(source for source in column_sources(fit) if name in source)) - {name}
+    others = partners_of(fit, name)
     if len(others) != 1:
         return None
     values = values_of(fit, other := others.pop())
     is_crowded = isinstance(values, pd.Categorical) and len(values.categories) > len(COLOURS)
     return None if is_crowded else other
-
-
-def settings(fit: Fit, by: str | None) -> list[Curve]:
-    every = np.ones(fit.n, dtype=bool)
-    if by is None:
-        return [(None, {}, every)]
-    values = values_of(fit, by)
-    if not isinstance(values, pd.Categorical):
-        chosen = np.unique(values)
-        if len(chosen) > 4:
-            chosen = np.unique(np.quantile(values, [0.25, 0.5, 0.75], method="nearest"))
-        return [(f"{value:.6g}", {by: value}, every) for value in chosen]
-    if len(values.categories) > len(COLOURS):
-        raise LecturekitError(
-            f"{by} has {len(values.categories)} levels, and no more than {len(COLOURS)} can be "
-            "told apart in one plot. Leave by= out, to average over them."
-        )
-    return [(spell(v), {by: v}, values.codes == j) for j, v in enumerate(values.categories)]
 
 
 def rug(ax: Axes, x: np.ndarray, colour: str) -> None:

@@ -60,7 +60,7 @@ def horizontal(fit: Fit, against: Any) -> Horizontal:
     else:
         known, complete, expression = evaluated(fit, against, memory)
         name = str(against)
-    words = fit.design.data.attrs.get("labels", {}).get(name, name)
+    words = fit.design.label(name)
     x = np.full(fit.n, np.nan)
     values = complete.evaluate(expression)
     if isinstance(values, pd.Categorical) or values.dtype == bool:

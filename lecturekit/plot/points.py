@@ -15,8 +15,8 @@ from ..formula.arithmetic import Rows
 from ..formula.columns import check_table, complete_rows, factor, spell
 from ..formula.dates import origins
 from ..formula.syntax import Expression, parse, quote
-from ..models.effects import numeric_predictors
 from ..models.fit import Fit, check_fit
+from ..models.predictors import numeric_predictors
 from .style import BLUE, COLOURS, INK, MARKERS
 
 # For an explorer: which row each point of an artist stands for.
@@ -26,8 +26,8 @@ BOXED: dict[str, Any] = {"frameon": True, "facecolor": "#f4f4f4", "framealpha": 
 
 
 def words(fit: Fit, column: str) -> str:
-    """A column's name for an axis: with its unit, if the table's attrs["labels"] has one."""
-    label = fit.design.data.attrs.get("labels", {}).get(column, column)
+    """A column's name for an axis."""
+    label = fit.design.label(column)
     first = origins(fit.design.memory).get(column)
     return f"{label} (days since {first})" if first else label
 

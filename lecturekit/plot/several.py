@@ -12,9 +12,9 @@ from ..display import significant
 from ..errors import LecturekitError, listing
 from ..estimators import several
 from ..labels import listed
-from ..models.effects import column_sources, component, predictor_named, values_of
 from ..models.fit import Fit, check_fit
 from ..models.hypotheses import columns_named
+from ..models.predictors import column_sources, component, predictor_named, values_of
 from .checks import of_the_bulk, residuals, standardized
 from .horizontal import Horizontal, horizontal, of_levels
 from .points import groups, label_extremes, scatter, surprise, words

@@ -38,4 +38,4 @@ def outlier(fit):
 
 def serial(fit, lags=1):
     """Breusch and Godfrey's, for rows that are in time order."""
-    return acorr_breusch_godfrey(refitted(fit), lags)[1]
+    return acorr_breusch_godfrey(refitted(fit), lags, result_object=True)[1]

@@ -7,12 +7,13 @@ import pandas as pd
 
 from ..errors import LecturekitError, unknown
 from ..formula.arithmetic import Rows
-from ..formula.columns import factor
+from ..formula.columns import factor, spell
 from ..formula.dates import origins
 from ..formula.syntax import parse, quote
 from .fit import Fit
 
-MOST_ROWS = 300  # are averaged over, in the columns that two predictors share
+MOST_ROWS = 300  # are averaged over for a plot, in the columns that two predictors share
+Subset = tuple[str | None, dict[str, Any], np.ndarray]  # its label, its setting, and its rows
 
 
 def numeric_predictors(fit: Fit) -> list[str]:
@@ -62,23 +63,47 @@ def values_of(fit: Fit, name: str) -> np.ndarray | pd.Categorical:
     return factor(column.array if is_categorical else column).remove_unused_categories()
 
 
-def averaged_rows(fit: Fit, settings: dict[str, Any]) -> np.ndarray:
-    """For each setting of these predictors, the mean row of X if every row had that setting."""
+def partners_of(fit: Fit, name: str) -> set[str]:
+    """The predictors that this one interacts with."""
+    return set().union(*(source for source in column_sources(fit) if name in source)) - {name}
+
+
+def subsets(fit: Fit, name: str, by: str | None) -> list[Subset]:
+    """Where to look at a predictor's effect: at each level or quartile of another, or overall."""
+    every = np.ones(fit.n, dtype=bool)
+    if by is None:
+        return [(None, {}, every)]
+    if by == name:
+        raise LecturekitError(f"by= must be another predictor than {name}.")
+    values = values_of(fit, by)
+    if isinstance(values, pd.Categorical):
+        return [(spell(v), {by: v}, values.codes == j) for j, v in enumerate(values.categories)]
+    chosen = np.unique(values)
+    if len(chosen) > 4:
+        chosen = np.unique(np.quantile(values, [0.25, 0.5, 0.75], method="nearest"))
+    return [(f"{value:.6g}", {by: value}, every) for value in chosen]
+
+
+def averaged_rows(
+    fit: Fit, name: str, grid: Any, setting: dict[str, Any] | None = None, most: int = MOST_ROWS
+) -> np.ndarray:
+    """For each value of a predictor, the mean row of X if every row had it, and this setting."""
     design = fit.design
+    settings = {other: np.repeat(value, len(grid)) for other, value in (setting or {}).items()}
+    settings[name] = grid
     names = set(settings)
     sources = column_sources(fit)
     is_set = np.array([bool(source & names) for source in sources])
     is_shared = any(source & names and source - names for source in sources)
     others = np.arange(fit.n if is_shared else 1)
-    if len(others) > MOST_ROWS:  # spread evenly over the predictors that are averaged
+    if len(others) > most:  # spread evenly over the predictors that are averaged
         partners = [s - names for s in sources if s & names]
         keys = [design.data[name].rank(method="dense") for name in sorted(set().union(*partners))]
-        evenly = ((np.arange(MOST_ROWS) + 0.5) * fit.n / MOST_ROWS).astype(int)
+        evenly = ((np.arange(most) + 0.5) * fit.n / most).astype(int)
         others = np.lexsort(keys)[evenly]
-    count = len(next(iter(settings.values())))
-    new = design.data[design.formula.predictors].iloc[np.tile(others, count)]
+    new = design.data[design.formula.predictors].iloc[np.tile(others, len(grid))]
     new = new.assign(**{name: np.repeat(values, len(others)) for name, values in settings.items()})
-    averaged = design.matrix(new).reshape(count, len(others), fit.p).mean(axis=1)
+    averaged = design.matrix(new).reshape(len(grid), len(others), fit.p).mean(axis=1)
     return np.where(is_set, averaged, design.X.mean(axis=0))
 
 
@@ -93,8 +118,8 @@ def component(fit: Fit, name: str) -> np.ndarray:
     shared = np.array([name in source for source in sources]) & ~own
     part = fit.design.X[:, own] @ fit.beta[own]
     if shared.any() and isinstance(x, pd.Categorical):
-        part += (averaged_rows(fit, {name: x.categories})[:, shared] @ fit.beta[shared])[x.codes]
+        part += (averaged_rows(fit, name, x.categories)[:, shared] @ fit.beta[shared])[x.codes]
     elif shared.any():
         grid = np.unique(np.quantile(x, np.linspace(0, 1, 150), method="nearest"))
-        part += np.interp(x, grid, averaged_rows(fit, {name: grid})[:, shared] @ fit.beta[shared])
+        part += np.interp(x, grid, averaged_rows(fit, name, grid)[:, shared] @ fit.beta[shared])
     return part - part.mean()
