@@ -1,6 +1,7 @@
 import json
 import zlib
 from collections import Counter
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ from lecturekit.diagnosis.wording import KINDS
 from lecturekit.exercises import log
 from lecturekit.exercises.practice.choosing import next_seed, problem_for
 from lecturekit.exercises.practice.deal import FROM, PAIRS, TO, deal, plan_for
-from lecturekit.exercises.practice.faults import FAULTS, remedies_for
+from lecturekit.exercises.practice.faults import FAULTS, REMEDIES, remedies_for
 from lecturekit.exercises.practice.mending import interval
 from tests.support.second_opinion import faults_in, odd_one_out
 
@@ -39,10 +40,14 @@ def test_the_kinds_are_those_of_the_check_up():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("faults", [(), *((kind,) for kind in FAULTS), ("scale", "serial")])
-def test_the_right_remedy_holds_the_truth_about_as_often_as_it_says(faults):
+def test_every_right_remedy_holds_the_truth_about_as_often_as_it_says(faults):
+    problem = problem_for(first(faults))
+    choices = [choice for size in range(3) for choice in combinations(REMEDIES, size)]
+    right = [each for each in choices if "Your remedy is right." in problem.reply(1, each).html]
+    assert remedies_for(faults) in right
     samples = [deal(np.random.default_rng(seed), faults) for seed in range(50)]
-    found = [interval(sample.data, remedies_for(faults)) for sample in samples]
-    assert sum(i.lower < s.change < i.upper for i, s in zip(found, samples, strict=True)) >= 43
+    for choice in right:
+        assert sum(interval(s.data, choice).holds(s.change) for s in samples) >= 43, choice
 
 
 def test_the_intervals_are_those_of_statsmodels():
@@ -74,6 +79,29 @@ def test_the_intervals_are_those_of_statsmodels():
 def test_replies(faults, question, choice, is_right, words):
     html = problem_for(first(faults)).reply(question, choice).html
     assert ("lk-verdict lk-right" in html) == is_right and words in html
+
+
+@pytest.mark.parametrize(
+    "faults, advised, not_advised",
+    [
+        ((), ["sandwich", "cluster", "ar"], ["square", "resistant", "keep"]),  # lessons 5 and 13
+        (("counts",), ["sandwich poisson"], ["sandwich"]),  # lesson 12
+        (("scale",), ["sandwich log", "sandwich poisson"], ["poisson", "square sandwich"]),
+        (("scale", "groups"), ["poisson cluster"], ["sandwich poisson"]),
+        (("curve",), ["square sandwich"], ["sandwich"]),
+        (("variance",), ["cluster"], ["ar"]),
+        (("serial",), ["sandwich ar"], ["sandwich", "cluster"]),  # lessons 11 and 15
+        (("groups",), ["sandwich cluster"], ["sandwich", "ar"]),
+        (("outliers",), ["resistant"], ["sandwich", "sandwich resistant"]),
+        (("collinear",), ["sandwich keep"], ["sandwich drop"]),
+    ],
+)
+def test_what_the_lessons_advise_is_right_but_no_precaution_replaces_a_remedy(
+    faults, advised, not_advised
+):
+    problem = problem_for(first(faults))
+    said = {words: problem.reply(1, tuple(words.split())).html for words in advised + not_advised}
+    assert [words for words in said if "Your remedy is right." in said[words]] == advised
 
 
 def test_a_seed_gives_one_problem_and_no_seed_a_new_one():

@@ -8,7 +8,7 @@ from ...errors import LecturekitError
 from ...explore.hands import Names, names_in
 from . import pictures
 from .deal import FROM, ROWS, SITES, TO
-from .faults import FAULTS, REMEDIES, remedies_for
+from .faults import FAULTS, PRECAUTIONS, REMEDIES, remedies_for
 from .intervals import chart
 from .mending import Interval, interval
 from .problem import SOUND, Choice, MultipleChoice, Problem, Reply, named, verdict
@@ -69,24 +69,23 @@ class Diagnosis(Problem):
         return Reply(verdict(is_right, head, lines), results)
 
     def on_remedies(self, chosen: Choice) -> Reply:
-        needed = remedies_for(self.faults)
         lines = []
         results = {}
+        spare = set(chosen)
         for kind in self.faults:
             fault = FAULTS[kind]
-            results[kind] = fault.remedy in chosen
-            if kind == "variance" and "groups" in self.faults:
-                results[kind] = bool({"sandwich", "cluster"} & set(chosen))
+            used = fault.mended_by(chosen)
+            spare -= used
+            results[kind] = bool(used)
             if kind == "collinear":
                 results[kind] = "drop" not in chosen
                 lines.append(f"{fault.name}. {fault.harm}")
-            elif results[kind]:
+            elif used:
                 lines.append(f"{fault.name}, and you have dealt with that.")
             else:
                 lines.append(f"{fault.name}. {fault.harm} {remedy_in_words(kind, self.faults)}.")
-        needless = [remedy for remedy in chosen if remedy not in needed]
-        lines += [REMEDIES[remedy][1] for remedy in needless]
-        is_right = all(results.values()) and not needless
+        lines += [REMEDIES[remedy][1] for remedy in chosen if remedy in spare]
+        is_right = all(results.values()) and spare <= PRECAUTIONS
 
         rows = {"OLS, as it stands": self.intervals[0]}
         try:
@@ -94,10 +93,12 @@ class Diagnosis(Problem):
                 rows["with your remedy"] = interval(self.sample.data, chosen)
         except LecturekitError as refusal:
             lines.append(f"Your choice gives no interval. {refusal}")
-        if needed and not is_right:
+            is_right = False
+        if self.faults and not is_right:
             rows["with the right remedy"] = self.intervals[1]
+        *_, best = rows.values() if is_right else self.intervals
         head = "Your remedy is right." if is_right else "Your remedy isn't the right one."
-        html = verdict(is_right, head, lines) + chart(rows, self.sample.change, self.intervals[1])
+        html = verdict(is_right, head, lines) + chart(rows, self.sample.change, best)
         return Reply(html, results or {SOUND: is_right})
 
     @cached_property

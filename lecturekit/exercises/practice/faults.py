@@ -14,6 +14,11 @@ class Fault:
     remedy: str
     lesson: int
     echoes: tuple[str, ...] = ()  # the other faults whose signs it can give
+    also: tuple[set[str], ...] = ()  # the other choices that the lessons advise for it
+
+    def mended_by(self, chosen: tuple[str, ...]) -> set[str]:
+        """Those of the chosen remedies that mend it, if any do."""
+        return next((way for way in [{self.remedy}, *self.also] if way <= set(chosen)), set())
 
 
 FAULTS = {
@@ -33,6 +38,7 @@ FAULTS = {
         "sandwich",
         5,
         ("outliers",),
+        ({"cluster"},),
     ),
     "scale": Fault(
         "y is on the wrong scale",
@@ -42,6 +48,7 @@ FAULTS = {
         "log",
         6,
         ("curve", "variance", "outliers"),
+        ({"poisson", "sandwich"}, {"poisson", "cluster"}),  # lesson 12's way to a mean
     ),
     "counts": Fault(
         "y is a count",
@@ -87,27 +94,36 @@ FAULTS = {
     ),
 }
 
+# Lessons 5 and 13 advise these on a doubt, or from how the rows were collected. They leave an
+# interval honest where there is nothing to mend, so they are never marked wrong.
+PRECAUTIONS = {"sandwich", "cluster", "ar"}
 # Each remedy as it is offered, and what comes of using it where it isn't called for.
 REMEDIES = {
     "square": ("Add the square of x", "The square spends a coefficient and mends no cause here."),
     "sandwich": (
         "Use HC3 standard errors",
-        "HC3 allows for uneven variance, which is no cause here.",
+        "HC3 is a fair precaution, as lesson 5 says, though it mends no cause here.",
     ),
     "log": ("Take the logarithm of y", "The logarithm fits a curve that these data don't follow."),
     "poisson": (
         "Fit a Poisson regression",
-        "Poisson regression takes the variance to be proportional to the mean, and here it isn't.",
+        "Poisson regression needs a mean that is linear on the log scale, and either a sandwich or "
+        "a variance in proportion to that mean.",
     ),
     "resistant": (
-        "Use a resistant fit",
-        "A resistant fit takes weight from rows that are as good as the others.",
+        "Rely on a resistant fit",
+        "Lesson 16 fits a resistant line beside least squares, as a check. But these rows are as "
+        "good as one another, so it shouldn't take its place.",
     ),
     "cluster": (
         "Cluster the errors by site",
-        "Clustering leaves only 7 degrees of freedom, and these sites don't call for it.",
+        "Clustering is a fair precaution, but these sites don't call for it, and it leaves at most "
+        "7 degrees of freedom.",
     ),
-    "ar": ("Fit GLS with AR(1) errors", "GLS estimates a correlation that isn't there."),
+    "ar": (
+        "Fit GLS with AR(1) errors",
+        "AR(1) errors are a fair precaution for rows in time order, but these days aren't alike.",
+    ),
     "keep": (
         "Keep both, and say that x and z can't be told apart",
         "Here the data can tell x from z perfectly well.",

@@ -18,10 +18,7 @@ CLASHES = [
         ({"resistant", other}, "The resistant fit has its own weights and its own standard errors.")
         for other in ["sandwich", "cluster", "ar", "poisson"]
     ),
-    *(
-        ({"ar", other}, "This course has no fit that does both.")
-        for other in ["sandwich", "cluster", "poisson"]
-    ),
+    ({"ar", "poisson"}, "This course has no fit that does both."),
 ]
 
 
@@ -69,8 +66,9 @@ def mended(data: pd.DataFrame, remedies: tuple[str, ...]) -> Fit:
     if "resistant" in remedies:
         return resistant(formula, data)
     if "ar" in remedies:
-        return gls(formula, data, ar=1)
-    fit = poisson(formula, data) if "poisson" in remedies else ols(formula, data)
+        fit = gls(formula, data, ar=1)
+    else:
+        fit = poisson(formula, data) if "poisson" in remedies else ols(formula, data)
     if "cluster" in remedies:
         return fit.robust("HC3", cluster="site")
     return fit.robust("HC3") if "sandwich" in remedies else fit
