@@ -23,10 +23,21 @@ def run_in(cell, source):
     return cell.locator(".jp-OutputArea")
 
 
-def answer_cell(page):
-    place = scroll_to(page, """.jp-CodeCell:has-text('lk.check("9.1"')""")
+def answer_cell(page, name="9.1"):
+    place = scroll_to(page, f""".jp-CodeCell:has-text('lk.check("{name}"')""")
     index = place.get_attribute("data-windowed-list-index")
     return page.locator(f'.jp-CodeCell[data-windowed-list-index="{index}"]')
+
+
+def expect_words(element, pseudo, words):
+    """Words that a style sheet puts there."""
+    says = f"e => getComputedStyle(e, '{pseudo}').content.includes('{words}')"
+    element.page.wait_for_function(says, arg=element.element_handle())
+
+
+def expect_in_view(desk):
+    for part in [desk.locator(".lk-picture"), desk.locator("fieldset:enabled")]:
+        expect(part).to_be_in_viewport(ratio=0.99)
 
 
 def test_nothing_gives_an_answer_until_it_is_asked_for(browser, tmp_path):
@@ -63,7 +74,7 @@ def test_nothing_gives_an_answer_until_it_is_asked_for(browser, tmp_path):
         expect(solution).not_to_contain_text("$")
 
 
-def test_the_printed_link_opens_the_last_exercise_with_no_prompt(browser, folder, tmp_path):
+def test_coming_back_opens_the_last_exercise_and_says_how_to_make_it_run(browser, folder, tmp_path):
     log.record(folder, "9.3", "wrong")
     with serve(browser, tmp_path, "start", folder) as page:
         asked = []
@@ -72,6 +83,16 @@ def test_the_printed_link_opens_the_last_exercise_with_no_prompt(browser, folder
         wait_for_kernel(page)
         assert not page.locator(".Toastify__toast").count()
         assert not [url for url in asked if "/api/news" in url or "/api/update" in url]
+
+        cell = answer_cell(page, "9.3")
+        source = 'len(w)\nlk.check("9.3", ...)'
+        output = run_in(cell, source).locator(".jp-OutputArea-output")
+        expect(output).to_contain_text("NameError")
+        expect_words(output, "::after", advice := "Run All Above Selected Cell")
+        page.click(".lm-MenuBar-itemLabel:text-is('Run')")
+        page.click(f".lm-Menu-itemLabel:text-is('{advice}')")
+        expect(run_in(cell, source)).to_contain_text("Not answered yet.")
+        assert not page.locator(".lk-forgotten").count() and len(log.events(folder)) == 1
 
 
 def test_practice_by_keyboard_is_marked_remembered_and_dealt_again(browser, folder, tmp_path):
@@ -102,3 +123,37 @@ def test_practice_by_keyboard_is_marked_remembered_and_dealt_again(browser, fold
             page.keyboard.press("Control+s")
     (output,) = nbformat.read(folder / name, 4).cells[0].outputs
     assert list(output.data) == ["text/plain"]  # so it can't reopen as a broken widget
+
+
+def test_practice_fits_a_laptop_survives_double_clicks_and_says_when_it_is_asleep(
+    browser, folder, tmp_path
+):
+    calls = ['lk.practice(4, "diagnosis")', 'lk.practice(3, "lineup")', "lk.practice(1, lesson=8)"]
+    name = notebook_of(folder, *(f"import lecturekit as lk\n{call}" for call in calls))
+    with serve(browser, tmp_path, "start", folder) as page:
+        page.set_viewport_size({"width": 1366, "height": 650})  # 768, less the browser's own bars
+        open_notebook(page, name)
+        wait_for_kernel(page)
+        cells, desks = page.locator(".cm-content"), page.locator(".lk-practice")
+        cells.nth(0).press("Shift+Enter")
+        expect_in_view(desk := desks.first)
+        desk.get_by_role("button", name="Nothing is wrong").click()
+        expect_in_view(desk)
+        for target in [desk.get_by_text("Drop z"), desk.get_by_text("Leave the fit")]:
+            target.hover()  # wherever the second click of a double click may land
+            page.mouse.down(click_count=2)
+            page.mouse.up(click_count=2)
+        assert not desk.locator(":checked").count() and target.is_enabled()
+        cells.nth(1).press("Shift+Enter")
+        expect_in_view(desks.nth(1))
+        cells.nth(2).press("Shift+Enter")
+        expect(row := page.locator(".lk-asking")).to_be_visible()
+
+        desk.hover()
+        page.wait_for_timeout(2000)
+        expect(asleep := desk.get_by_text("this problem is asleep")).to_be_hidden()
+        page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+        expect_words(row, "::before", "is asleep")
+        row.hover()
+        desk.hover()
+        expect(asleep).to_be_in_viewport()

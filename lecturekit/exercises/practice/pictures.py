@@ -22,8 +22,8 @@ def six_plots(fit: Fit) -> Figure:
     """The same six for every problem, so that the choice of plots gives nothing away."""
     data = fit.design.data
     with styled():
-        edges = {"left": 0.065, "right": 0.99, "bottom": 0.1, "top": 0.94}
-        figure, axes = grid(2, 4.9, **edges, wspace=0.27, hspace=0.52)
+        edges = {"left": 0.065, "right": 0.99, "bottom": 0.115, "top": 0.935}
+        figure, axes = grid(2, 4.3, **edges, wspace=0.27, hspace=0.62)
         for ax, name in [(axes[0], "y"), (axes[5], "z")]:
             scatter(ax, fit, data["x"].to_numpy(), data[name].to_numpy(), None)
             name_axes(ax, "x", name)
@@ -44,8 +44,8 @@ def six_plots(fit: Fit) -> Figure:
 
 def lineup(fit: Fit, against: str, nine: list[np.ndarray]) -> Figure:
     with styled():
-        edges = {"left": 0.02, "right": 0.98, "bottom": 0.02, "top": 0.95}
-        figure, axes = grid(3, 5.8, **edges, wspace=0.1, hspace=0.25)
+        edges = {"left": 0.02, "right": 0.98, "bottom": 0.02, "top": 0.94}
+        figure, axes = grid(3, 5, **edges, wspace=0.1, hspace=0.27)
         reach = max(3.3, 1.1 * np.abs(nine).max())
         for k, (ax, r) in enumerate(zip(axes, nine, strict=True), start=1):
             draw_residuals(ax, fit, against, r)

@@ -8,6 +8,16 @@ export class Desk {
     this.host = host;
     element.classList.add("lk-practice", "lk-explorer");
     this.stage = new Stage(make("div"));
+    // A button's first click puts something else under the pointer, so its second must miss.
+    let wasButton = false;
+    const sift = (event) => {
+      if (event.detail < 2) wasButton = event.target.matches("button");
+      else if (wasButton) {
+        event.preventDefault();
+        event.stopPropagation();
+      }
+    };
+    element.addEventListener("click", sift, true);
   }
 
   show(problem) {
@@ -37,7 +47,9 @@ export class Desk {
     if (most === 1) form.append(...this.buttons(options, none, answer));
     else form.append(...this.ticks(options, most, none, answer));
     this.below.append(form);
-    if (this.choices.length) form.querySelector("input, button").focus();
+    if (!this.choices.length) return;
+    form.querySelector("input, button").focus();
+    form.scrollIntoView({ block: "nearest" });
   }
 
   buttons(options, none, answer) {
@@ -76,24 +88,40 @@ export class Desk {
     const truth = make("div", { innerHTML: html.join("") }); // Python's own words
     this.below.append(truth, another, make("p", { className: "lk-note" }, again));
     another.focus({ preventScroll: true });
-    truth.scrollIntoView({ block: "nearest" });
+    for (const part of [another, truth]) part.scrollIntoView({ block: "nearest" });
   }
 }
 
 async function renderPractice({ model, el }) {
+  const words =
+    "Python hasn't answered. It is busy, or the kernel was restarted and this problem is asleep. " +
+    "To wake it, choose Run ▸ Run All Cells.";
+  const asleep = make("p", { className: "lk-asleep", role: "status" }, words);
+  let dozing;
+  let marked;
+  const send = (message) => {
+    dozing ??= setTimeout(() => el.append(asleep), 1500);
+    model.send(message);
+  };
+  model.on("msg:custom", (message) => {
+    dozing = clearTimeout(dozing);
+    asleep.remove();
+    if (message.html) marked?.(message);
+  });
+  // Ask as soon as the student comes near, and not once the problem has been worked in vain.
+  for (const name of ["pointerenter", "focusin"]) el.addEventListener(name, () => send({}));
+
   const reply = (choices) =>
     new Promise((done) => {
-      const receive = (message) => {
-        model.off("msg:custom", receive);
-        done(message);
-      };
-      model.on("msg:custom", receive);
-      model.send({ choices });
+      marked = done;
+      send({ choices });
     });
-  const desk = new Desk(el, { reply, another: () => model.send({}) });
+  const desk = new Desk(el, { reply, another: () => send({ another: true }) });
   const show = async () => desk.show(await unpack(model.get("shown")));
   model.on("change:shown", show);
   await show();
+  const justRun = ".jp-Cell:is(.jp-mod-active, :has(+ .jp-mod-active))";
+  setTimeout(() => el.closest(justRun) && el.scrollIntoView({ block: "nearest" }), 300);
   return () => desk.stage.close();
 }
 

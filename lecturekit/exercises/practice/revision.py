@@ -19,6 +19,13 @@ STYLE = """<style>
 .lk-question p { margin: 0.5em 0; }
 .lk-question img { max-width: 100%; zoom: 0.667; }
 .lk-question :is(th, td) { padding: 0 0.7em; }
+/* ipywidgets gives this class to a widget whose kernel has gone. */
+.lk-asking.jupyter-widgets-disconnected::before {
+  content: "The kernel was restarted and this question is asleep. "
+    "To wake it, choose Run ▸ Run All Cells.";
+  flex-basis: 100%; padding: 0.6em 0.9em; border: 2px solid #e69f00; border-radius: 4px;
+  color: inherit; font: inherit;
+}
 </style>"""
 
 
@@ -47,6 +54,7 @@ class Revision(widgets.VBox):
         for button, action in zip(buttons, actions.values(), strict=True):
             button.on_click(action)
         row = widgets.HBox([self.answer, *buttons], layout={"flex_flow": "wrap"})
+        row.add_class("lk-asking")
         super().__init__([self.asked, row, self.said])
         self.deal()
 

@@ -88,9 +88,14 @@ class Practice(anywidget.AnyWidget):
         self.shown = packed(self.problem.for_browser() | {"again": f"lk.practice({again})"})
 
     def answer(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
-        """The browser sends the choices for each question, or asks for another problem."""
+        """The browser sends the choices for each question, or asks for another problem.
+
+        Every message is answered, since silence is how the browser knows of a restart.
+        """
+        if "another" in message:
+            self.deal()
         if "choices" not in message:
-            return self.deal()
+            return self.send({})
         replies = [self.problem.reply(k, tuple(each)) for k, each in enumerate(message["choices"])]
         note = ""
         for kind, is_right in (result for reply in replies for result in reply.results.items()):
