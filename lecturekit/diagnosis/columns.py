@@ -6,8 +6,8 @@ import pandas as pd
 from ..display import quoted
 from ..errors import attempt
 from ..estimators.patterns import are_bands, are_in_turn, fixes_some, is_sorted, is_trend
-from ..models.effects import numeric_predictors
 from ..models.fit import Fit
+from ..models.predictors import numeric_predictors
 from ..models.timeline import Timeline, is_clock, read_timeline, row_order
 from ..models.units import Groups
 

@@ -7,8 +7,8 @@ from ..errors import listing
 from ..estimators.patterns import gain_from_root, is_small_count, piles_up
 from ..estimators.serial import usual_lags
 from ..models.collinearity import vif
-from ..models.effects import column_sources
 from ..models.fit import Fit
+from ..models.predictors import column_sources
 from .charges import CHANGE
 from .report import Finding
 from .search import Search

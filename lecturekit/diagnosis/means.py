@@ -11,8 +11,8 @@ from ..estimators.patterns import is_wide
 from ..estimators.rounding import condition, on_a_line
 from ..formula.syntax import quote
 from ..formula.terms import spelt
-from ..models.effects import column_sources, numeric_predictors
 from ..models.fit import Fit
+from ..models.predictors import column_sources, numeric_predictors
 from ..models.units import Groups
 from .analysis import Change
 from .charges import COMMON, UNUSUAL, charge

@@ -16,7 +16,7 @@ import numpy as np
 
 from ..estimators.diagnostics import normal_scores
 from ..estimators.outlying import are_far
-from ..models.effects import numeric_predictors, values_of
+from ..models.predictors import numeric_predictors, values_of
 from . import proposals
 from .analysis import Analysis, Change, Errors, Likelihood
 from .charges import ALONG, CHOSEN, PROVED, UNUSUAL, charge

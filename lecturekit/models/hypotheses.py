@@ -116,24 +116,31 @@ def wald(fit: Fit, terms: str | Sequence[str] | None = None, level: float = 0.95
 
 
 def each_term(fit: Fit) -> Table:
-    """Type II tests: of what a term's estimates say that those of its interactions don't."""
     columns = fit.design.columns_by_term()
     terms = {":".join(v.text for v in term): set(term) for term in fit.design.formula.terms}
-    directions = {}
+    lines = {}
     for name, own in columns.items():
         containing = np.zeros(fit.p, dtype=bool)
         for other in (other for other in columns if terms[name] < terms[other]):
             containing |= columns[other]
-        k = containing.sum()
-        # Orthonormal rows, of which the first k stand for the terms that contain this one.
-        A = np.vstack([fit.qr.R_inverse[containing], fit.qr.R_inverse[own]])
-        U = linalg.qr(A.T, mode="economic")[0].T
-        uncorrelated = linalg.qr(U @ fit.meat @ U[:k].T)[0][:, k:].T
-        directions[name] = uncorrelated @ U
+        lines[name] = [own.sum(), *type_2_test(fit, own, containing)]
+    found = pd.DataFrame.from_dict(lines, orient="index", columns=["df", "F", "p_value"])
     note = "Each term is tested given the others, but without any interaction that contains it."
-    found = anova_table(fit, directions, note)[["df", "F", "p_value"]].iloc[:-1]
-    found.attrs["title"] = f"Tests of each term: {fit.formula}"
-    return found
+    return table_of_tests(fit, found, "Tests of each term", note)
+
+
+def type_2_test(fit: Fit, own: np.ndarray, containing: np.ndarray) -> tuple[float, float]:
+    """F and p, for the part of a term's estimates that is uncorrelated with its interactions'."""
+    k = containing.sum()
+    A = np.vstack([fit.qr.R_inverse[containing], fit.qr.R_inverse[own]])
+    both = linalg.qr(A.T, mode="economic")[0].T  # its first k rows are the interactions'
+    U = linalg.qr(both @ fit.meat @ both[:k].T)[0][:, k:].T @ both
+    F = fit.f_along(U)
+    laws = [fit.law_along(U)]
+    if k and fit.errors.is_sandwich:  # whose noise has chosen U, as Rao's test allows for
+        factor, df = fit.law_along(both)
+        laws.append((factor / (1 + k * fit.f_along(both[:k]) * factor / df), df))
+    return F, np.max([special.fdtrc(len(U), df, factor * F) for factor, df in laws])
 
 
 def hypothesis(fit: Fit, text: str) -> tuple[np.ndarray, np.ndarray]:
@@ -253,14 +260,18 @@ def anova_table(fit: Fit, directions: dict[str, np.ndarray], note: str) -> Table
     lines["Residuals"] = [fit.df_residual, fit.deviance, fit.sigma**2, np.nan, np.nan]
     columns = ["df", "sum_of_squares", "mean_square", "F", "p_value"]
     found = pd.DataFrame.from_dict(lines, orient="index", columns=columns)
+    return table_of_tests(fit, found, "Analysis of variance", note)
+
+
+def table_of_tests(fit: Fit, found: pd.DataFrame, title: str, note: str) -> Table:
     notes = [note]
     if fit.errors.is_sandwich:
         notes.append(f"F is Wald's, with the {fit.cov_type} covariance.")
     notes += fit.notes
-    for name, U in directions.items():
-        if np.isnan(found["p_value"][name]):
-            notes.append(f"No test of {name}. {fit.errors.why_untestable(len(U))}")
-    return table(found, f"Analysis of variance: {fit.formula}", notes, digits=4)
+    untested = found[found["p_value"].isna()].drop("Residuals", errors="ignore")
+    for name, q in untested["df"].items():
+        notes.append(f"No test of {name}. {fit.errors.why_untestable(q)}")
+    return table(found, f"{title}: {fit.formula}", notes, digits=4)
 
 
 def check_comparable(small: Fit, large: Fit) -> None:

@@ -43,7 +43,7 @@ def update(
 
     References
     ----------
-    Lesson 13. In R, `update`.
+    Lesson 3. In R, `update`.
 
     Examples
     --------

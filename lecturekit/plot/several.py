@@ -149,7 +149,7 @@ def residuals_by_predictor(fit: Fit, predictors: Names = None, by: str | None = 
 
     References
     ----------
-    Lessons 2 and 13. In R, `car::residualPlots`.
+    Lesson 2. In R, `car::residualPlots`.
 
     Examples
     --------

@@ -115,3 +115,35 @@ def test_a_resistant_fit_is_refitted_resistantly(electric):
 def test_refusals(cars, refused, call, phrases):
     with refused(*phrases):
         call(lk.ols(FORMULA, cars), cars)
+
+
+def test_resampled_residuals_give_the_classical_errors_even_with_weights(electric):
+    for fit in [lk.ols("demand ~ usage", electric), lk.wls("demand ~ usage", electric, "1/usage")]:
+        drawn = lk.bootstrap(fit, resample="residuals", resamples=20_000)
+        assert drawn.se.to_numpy() == pytest.approx(fit.se.to_numpy(), rel=0.02)
+
+
+def test_a_statistic_sees_the_resampled_response_in_the_table_too(electric):
+    fit = lk.wls("log(demand) ~ usage", electric, "usage")
+
+    def slopes(again):
+        return again.beta[1], lk.wls(fit.formula, again.design.data, "usage").beta[1]
+
+    whole = lk.bootstrap(fit, slopes, resample="residuals", resamples=20).draws
+    quick = lk.bootstrap(fit, resample="residuals", resamples=20).draws["usage"].to_numpy()
+    assert whole[0].to_numpy() == pytest.approx(quick) == whole[1].to_numpy()
+
+
+def test_residuals_are_not_resampled_out_of_their_groups(cars, refused):
+    fit = lk.ols("city_distance ~ engine_size", cars).robust(cluster="make")
+    with refused("what each make has in common", "Leave resample= out"):
+        lk.bootstrap(fit, resample="residuals")
+
+
+def test_a_regression_table_has_a_bootstraps_own_errors_and_intervals(electric):
+    fit = lk.ols("demand ~ usage", electric)
+    drawn = lk.bootstrap(fit)
+    assert f"({drawn.se['usage']:.6f})" in repr(lk.regression_table(fit, drawn))
+    text = lk.regression_table(fit, drawn, show="interval").to_string()
+    assert "({:.6f}, {:.6f})".format(*drawn.interval().loc["usage"]) in text
+    assert "classical" in text and "bootstrap, by row" in text
