@@ -62,6 +62,8 @@ def parser() -> argparse.ArgumentParser:
     add("folder", nargs="?", default=FOLDER, type=path, metavar="DIR", help=f"default: {FOLDER}")
     add("--from", dest="pack", type=path, metavar="PACK.zip", help="your instructor's course")
     add("--no-launch", action="store_true", help="only copy the files")
+    add = command(report)
+    add("notebook", type=path, metavar="NOTEBOOK.ipynb")
     where = f"the folder with your lessons (default: this one if it has any, else {FOLDER})"
     add = command(present)
     add("lesson", metavar="LESSON", help="a lesson's number, such as 08, or any notebook's path")
@@ -128,6 +130,14 @@ def start(options: Options) -> None:
         place = f", at exercise {exercise}" if exercise else ""
         print(f"Opening {notebook.name} in JupyterLab{place}. {STOP}")
         lab.launch(notebook, cells.cell_of(exercise, notebook))
+
+
+def report(options: Options) -> None:
+    """Run a notebook, and write its words and results beside it, as a page with no code."""
+    from .course.report import write_report
+
+    print(f"Your report is {write_report(options.notebook).resolve()}")
+    print("For a PDF, open it in a browser and print it.")
 
 
 def present(options: Options) -> None:

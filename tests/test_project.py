@@ -54,6 +54,8 @@ def test_the_examples_in_docstrings_run():
         ("crime", (51, 5)),
         ("prestige", (102, 6)),
         ("stars", (47, 2)),
+        ("heating", (56, 3)),
+        ("wool", (27, 4)),
     ],
 )
 def test_data_sets_load_and_are_credited(name, shape):

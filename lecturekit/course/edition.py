@@ -90,9 +90,15 @@ def edition_of(path: Path, outline: Outline) -> Edition:
     code = [*map(code_of, kept), *(key.decode(errors="replace") for key in files.values())]
     texts = [*map(prose_of, kept), *(CODE_COMMENT.sub(r"\1", text) for text in code)]
     files |= named_in(texts, outline.folder)
-    if own := [name for name in files if name not in workspace.course_files()]:
+    if own := [name for name, content in files.items() if is_own(name, content)]:
         notes.append(f"With {path.name}, students get your {listing(own, len(own))}.")
     return Edition(path, notebook, places, files, notes)
+
+
+def is_own(name: str, content: bytes) -> bool:
+    """Not the kit's file; or a notebook, such as the project's, with the instructor's writing."""
+    kits = workspace.course_files().get(name)
+    return kits is None or workspace.writing_in(kits) != workspace.writing_in(content)
 
 
 def is_note(cell: NotebookNode) -> bool:

@@ -121,9 +121,7 @@ def rendered(
         fragment = "#" + found[3].partition("#")[2] if section else ""
         return f"{found[1]}{escape(quote(address))}{fragment}{found[2]}"
 
-    templates = Environment(loader=FileSystemLoader(TEMPLATES), autoescape=True)
-    templates.filters |= {"markdown": markdown.to_html, "python": highlighted}
-    templates.tests["explorer"] = is_explorer
+    templates = new_templates()
     templates.globals |= shared | {
         "course": outline.written,
         "parts": [(title, [by_source[p.name] for p in paths]) for title, paths in outline.parts],
@@ -131,7 +129,6 @@ def rendered(
         "lessons": {name_of(Path(page.source)): page for page in lessons},
         "relinked": relinked,
         "rules": RULES,
-        "frames": FRAMES,
         "notebooks": NOTEBOOKS,
         # A browser won't import a module from a file, so each page carries its own copy.
         "page_script": one_script([EXPLORER, DESK, TEMPLATES / "study.js", TEMPLATES / "book.js"]),
@@ -150,6 +147,14 @@ def rendered(
     for page, following in zip(decks, [*links[1:], None], strict=False):
         render("deck", page.deck, page=page, links={"lessons": links, "next": following})
     return files
+
+
+def new_templates() -> Environment:
+    templates = Environment(loader=FileSystemLoader(TEMPLATES), autoescape=True)
+    templates.filters |= {"markdown": markdown.to_html, "python": highlighted}
+    templates.tests["explorer"] = is_explorer
+    templates.globals["frames"] = FRAMES
+    return templates
 
 
 def cover_of(lessons: list[Page], wanted: str) -> tuple[Page, NotebookNode] | None:

@@ -131,24 +131,27 @@ def job_for(edition: Edition) -> Job:
     return Job(edition.path.name, cells, edition.files, settings_shown(edition.cells))
 
 
-def run(job: Job) -> Run:
+def execute(notebook: NotebookNode, folder: Path, settings: dict[str, str], **options: Any) -> None:
     # As in `start`: this environment's kernel, even if another is also called python3.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
     warnings.filterwarnings("ignore", "Proactor event loop")  # zmq's, on Windows, and harmless
     # Lessons run side by side, so threads within one would only crowd the others.
-    settings = {"OPENBLAS_NUM_THREADS": "1"} | os.environ | {FOR_PAGE: "1", FOR_SLIDES: "1"}
-    settings[SHOWN] = msgspec.json.encode(job.shown).decode()
+    settings = {"OPENBLAS_NUM_THREADS": "1"} | os.environ | settings
     settings.pop("MPLBACKEND", None)  # the kernel's own is the one that gives us figures
+    client = NotebookClient(notebook, kernel_name="python3", **options)
+    client.execute(cwd=str(folder), env=settings, stderr=subprocess.DEVNULL)
+
+
+def run(job: Job) -> Run:
+    settings = {FOR_PAGE: "1", FOR_SLIDES: "1", SHOWN: msgspec.json.encode(job.shown).decode()}
     result = Run()
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         for name, content in (job.files | {RECORD: b""}).items():  # which marks a working folder
             write(Path(folder, name), content)
         last = new_code_cell(f"{TRIAL}report({folder!r})")
         notebook = new_notebook(cells=[*job.cells, last])
-        client = NotebookClient(notebook, kernel_name="python3", timeout=PATIENCE)
-        client.allow_errors = True
         with suppress(CellTimeoutError, DeadKernelError):
-            client.execute(cwd=folder, env=settings, stderr=subprocess.DEVNULL)
+            execute(notebook, Path(folder), settings, timeout=PATIENCE, allow_errors=True)
     for cell in (cell for cell in notebook.cells if not cell.source.startswith(TRIAL)):
         errors = [f"{o.ename}: {o.evalue}" for o in cell.outputs if o.output_type == "error"]
         is_cut_short = cell.source.strip() and not has_finished(cell)

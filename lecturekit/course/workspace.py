@@ -61,7 +61,7 @@ def course_files() -> dict[str, bytes]:
     """Each file of the kit's own course, under its path in a working folder."""
     notebooks = course_folder()
     found = {}
-    homes = {"": notebooks, f"{KEYS_FOLDER}/": notebooks / KEYS_FOLDER}
+    homes = {"": notebooks} | {f"{name}/": notebooks / name for name in [KEYS_FOLDER, "project"]}
     for prefix, home in (homes | {"data/": files("lecturekit.data")}).items():
         for file in sorted(home.iterdir(), key=lambda file: file.name):
             if file.name.endswith((".ipynb", ".md", ".csv", ".toml")):
@@ -94,7 +94,7 @@ def files_for(folder: Path, record: CopiedFiles, pack: Path | None) -> dict[str,
     course = files_in(folder / PACK, folder) if (folder / PACK).exists() else dict(course_files())
     if record.has_work(folder / OUTLINE, OUTLINE) and (outline := outline_of(folder)).is_own:
         del course[OUTLINE]
-        for lesson in [Path(name) for name in course if name.endswith(".ipynb")]:
+        for lesson in [Path(name) for name in course if re.fullmatch(r"[^/]*\.ipynb", name)]:
             if not {lesson.stem, name_of(lesson)} & set(outline.written.names):
                 course.pop(lesson.name, None)
                 course.pop(f"{KEYS_FOLDER}/{name_of(lesson)}.md", None)

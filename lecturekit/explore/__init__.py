@@ -9,6 +9,7 @@ from .error_laws import error_laws
 from .frame import Explorer
 from .groups import groups
 from .influence import influence
+from .interaction import interaction
 from .median_mean import median_mean
 from .polynomial import polynomial
 from .power import power
@@ -30,6 +31,7 @@ __all__ = [
     "error_laws",
     "groups",
     "influence",
+    "interaction",
     "median_mean",
     "polynomial",
     "power",

@@ -178,14 +178,14 @@ def finding(
     way = -1 if y[1] < y[0] else 1
     difference = way * found.loc["difference"].to_numpy()
     per_cent = way * 100 * (found.loc["ratio"].to_numpy() - 1)
-    kind = f" by {fit.cov_type}" if fit.errors.is_sandwich else ""
+    kind = f", by {fit.cov_type}" if fit.errors.is_sandwich else ""
     first, second, *gap = rounded([*y, *difference])
     words = f"is {first} when {fit.design.label(name)} is {said[0]}, and {second} when it is "
     words += f"{said[1]}: {'higher' if way > 0 else 'lower'} by {gap[0]} "
     if np.isnan(difference[1]):
         words += "(for which these data give no interval)"
     else:
-        words += f"({100 * level:.4g}% interval{kind} {gap[1]} to {gap[2]})"
+        words += f"({100 * level:.4g}% interval {gap[1]} to {gap[2]}{kind})"
     if not np.isnan(per_cent).any():
         words += ", or by {}% ({}% to {}%)".format(*rounded([*per_cent]))
     return words

@@ -39,6 +39,13 @@ LABELS = {
         "type": "type of work",
     },
     "stars": {"temperature": "log₁₀ temperature", "light": "log₁₀ light"},
+    "heating": {"temperature": "outside temperature (°C)", "gas": "weekly gas (1,000 ft³)"},
+    "wool": {
+        "length": "length (mm)",
+        "amplitude": "amplitude (mm)",
+        "load": "load (g)",
+        "cycles": "life (cycles)",
+    },
     "visits": {
         "coinsurance": "share of the bill paid (%)",
         "illness": "chronic disease score",

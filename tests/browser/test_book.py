@@ -19,7 +19,7 @@ def test_the_front_page_has_a_live_explorer_every_exercise_and_the_pack(browser,
     page.get_by_role("button", name="best λ").click()
     expect(page.locator(".lk-stage")).to_contain_text("At λ = 0.55")
     listed = [text.split()[0] for text in page.locator(".contents span a").all_inner_texts()]
-    names = [name for number in range(18) for name in keyfile.of_lesson(str(number), None)]
+    names = [name for number in range(19) for name in keyfile.of_lesson(str(number), None)]
     assert [name for name in listed if name != "slides"] == names
     with page.expect_download() as download:
         page.get_by_role("link", name="download the course").click()

@@ -116,7 +116,7 @@ def test_the_sentence_has_the_numbers_the_units_and_the_kind_of_middle_and_of_er
     words = repr(lk.effect(fit, "usage", 2000, 1000, level=0.9))
     low, high = 1000 * fit.tidy(0.9).loc["usage", ["lower", "upper"]]
     assert words.startswith("The mean ")
-    assert f"lower by 3.68 (90% interval by HC3 {low:.2f} to {high:.2f})" in words
+    assert f"lower by 3.68 (90% interval {low:.2f} to {high:.2f}, by HC3)" in words
 
 
 def test_it_says_when_a_value_is_outside_the_data_or_outside_its_own_groups(cars):

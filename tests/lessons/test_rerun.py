@@ -16,7 +16,9 @@ WITHOUT_FRAMES = f"import os; del os.environ[{FOR_PAGE!r}]"  # which only a page
 
 
 def looks(outputs):
-    return printed(outputs), [output.get("data", {}).get("image/png") for output in outputs]
+    return printed(outputs), [
+        output.data.get("image/png") for output in outputs if "data" in output
+    ]
 
 
 def draws_on(cell):

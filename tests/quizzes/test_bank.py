@@ -30,7 +30,7 @@ def test_a_separate_solution_from_the_printed_page_gets_the_keys_answer(name):
 
 def test_each_lesson_has_four_and_half_of_them_ask_for_a_judgement():
     choices = Counter(name[:2] for name in BANK if versions(name, [0])[0].options)
-    for lesson in range(1, 18):
+    for lesson in range(1, 19):
         assert len(source.of_lesson(lesson, BANK)) >= 4 and choices[f"{lesson:02}"] >= 2
 
 

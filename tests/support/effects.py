@@ -14,7 +14,7 @@ CASES = {
     "weighted": ("y", "x + z + a", "weighted", 40),
     "logged, with HC3": ("log(y)", "x + z + a", "funnel", 100),
     "rooted, and clustered": ("sqrt(y)", "x + z + a", "grouped", 240),
-    "rooted, clustered, with a dummy for each group": (
+    "rooted, clustered, with group dummies": (
         "sqrt(y)",
         "x + z + factor(g)",
         "grouped",

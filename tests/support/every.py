@@ -26,5 +26,8 @@ EXPLORERS = {
     "groups": lk.explore.groups,
     "clump": lk.explore.clump,
     "resamples": lambda: lk.explore.resamples(line),
+    "interaction": lambda: lk.explore.interaction(
+        lk.ols("cycles ~ length * amplitude + load", lk.load("wool")), "length", "amplitude"
+    ),
     "car_model": lambda: lk.explore.car_model(cars),
 }

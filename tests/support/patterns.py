@@ -38,4 +38,5 @@ def outlier(fit):
 
 def serial(fit, lags=1):
     """Breusch and Godfrey's, for rows that are in time order."""
+    assert fit.method == "OLS", "statsmodels would add a constant to a whitened design"
     return acorr_breusch_godfrey(refitted(fit), lags, result_object=True)[1]
