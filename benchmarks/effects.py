@@ -15,7 +15,7 @@ from timing import race
 import lecturekit as lk
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))  # for tests.support
-from tests.support.effects import CASES, coverage, false_alarms
+from tests.support.effects import CASES, coverage, coverage_when_noisy, false_alarms
 
 
 def speed(n: int, terms: str, rounds: int) -> None:
@@ -46,6 +46,8 @@ if __name__ == "__main__":
     for name in CASES:
         difference, ratio = coverage(name, replications=4000, seed=2024)
         print(f"{name}: the difference {difference:.1%}, the ratio {ratio:.1%}", flush=True)
+    difference, ratio = coverage_when_noisy(replications=4000, seed=2024)
+    print(f"ten noisy rows: the difference {difference:.1%}, the ratio {ratio:.1%}")
     for groups, size in [(40, 1), (100, 1), (12, 10), (40, 5)]:
         shares = ", ".join(f"{share:.1%}" for share in false_alarms(groups, size, 4000, seed=2024))
         print(f"lk.wald rejects x, a and x:a, in {groups} groups of {size}: {shares}", flush=True)

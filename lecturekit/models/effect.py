@@ -88,6 +88,7 @@ def effect(
     if pair[0] == pair[1]:
         raise LecturekitError(f"Both values of {name} are {said[0]}. Give two that differ.")
     scale = fit.scale
+    middle = "typical" if fit.method == "MM" else "median" if scale.bends else "mean"
     tables = {}
     sentences = []
     for label, setting, rows in subsets(fit, name, by):
@@ -104,9 +105,9 @@ def effect(
             where[0] += f" days after {first_day}"
         if set(fit.design.formula.predictors) - {name, by}:
             where.append("with the other predictors averaged")
-        middle = f"the {'median' if scale.bends else 'mean'} {fit.design.label(scale.name)}"
-        words = f"{', '.join([*where, middle])} {finding(fit, name, said, y, tables[label], level)}"
-        if outside := [s for s, value in zip(said, pair, strict=True) if lacks(x[rows], value)]:
+        where.append(f"the {middle} {fit.design.label(scale.name)}")
+        words = f"{', '.join(where)} {finding(fit, name, said, y, tables[label], level)}"
+        if outside := [said[j] for j in (0, 1) if not reaches(fit, x, pair[j], setting, rows)]:
             words += f"; but the data{' there' if by else ''} don't reach {' or '.join(outside)}"
         sentences.append(f"{words[0].upper()}{words[1:]}.")
     if partners := sorted(partners_of(fit, name) - {by}):
@@ -161,8 +162,14 @@ def read_value(fit: Fit, name: str, x: np.ndarray | pd.Categorical, value: Any) 
     return float(value)
 
 
-def lacks(x: np.ndarray | pd.Categorical, value: Any) -> bool:
-    return value not in x if isinstance(x, pd.Categorical) else not x.min() <= value <= x.max()
+def reaches(fit: Fit, x: Any, value: Any, setting: dict[str, Any], rows: np.ndarray) -> bool:
+    """Whether the rows that have the levels asked about also span the numbers asked about."""
+    asked = [(x, value), *((values_of(fit, by), at) for by, at in setting.items())]
+    for column, at in asked:
+        if isinstance(column, pd.Categorical):
+            rows = rows & (column == at)
+    numbers = [(column[rows], at) for column, at in asked if isinstance(column, np.ndarray)]
+    return rows.any() and all(column.min() <= at <= column.max() for column, at in numbers)
 
 
 def written(value: Any) -> str:
@@ -176,23 +183,36 @@ def finding(
 ) -> str:
     """The two values and the gap between them, to the digits that the interval can tell."""
     way = -1 if y[1] < y[0] else 1
+    ways = ["lower", "higher"][::way]
     difference = way * found.loc["difference"].to_numpy()
     per_cent = way * 100 * (found.loc["ratio"].to_numpy() - 1)
-    kind = f", by {fit.cov_type}" if fit.errors.is_sandwich else ""
-    first, second, *gap = rounded([*y, *difference])
+    first, second = (rounded(v, min(precision(difference), abs(v) or 1)) for v in y)
+    gap, ends = gap_and_ends(difference, ways)
     words = f"is {first} when {fit.design.label(name)} is {said[0]}, and {second} when it is "
-    words += f"{said[1]}: {'higher' if way > 0 else 'lower'} by {gap[0]} "
+    words += f"{said[1]}: {ways[1]} by {gap} "
     if np.isnan(difference[1]):
         words += "(for which these data give no interval)"
     else:
-        words += f"({100 * level:.4g}% interval {gap[1]} to {gap[2]}{kind})"
+        kind = f", by {fit.cov_type}" if fit.errors.is_sandwich else ""
+        words += f"({100 * level:.6g}% interval {ends}{kind})"
     if not np.isnan(per_cent).any():
-        words += ", or by {}% ({}% to {}%)".format(*rounded([*per_cent]))
+        words += ", or by {} ({})".format(*gap_and_ends(per_cent, ways, "%"))
     return words
 
 
-def rounded(numbers: list[float]) -> list[str]:
-    """The last two are an interval's ends. They are put in order, and set the decimals for all."""
-    *others, a, b = numbers
-    size = abs(b - a) / 2 if abs(b - a) > 1e-9 * abs(a) else abs(others[-1]) / 10 or 1
-    return [format(v, style_for(size, 2)).replace("-", "−") for v in [*others, *sorted([a, b])]]
+def gap_and_ends(numbers: np.ndarray, ways: list[str], unit: str = "") -> tuple[str, str]:
+    """If the interval holds zero, each end says which way it goes."""
+    estimate, low, high = numbers[0], *np.sort(numbers[1:])
+    gap, a, b = (rounded(abs(v), precision(numbers)) + unit for v in (estimate, low, high))
+    return gap, f"{a} {ways[0]} to {b} {ways[1]}" if low < 0 else f"{a} to {b}"
+
+
+def precision(numbers: np.ndarray) -> float:
+    """The interval's margin, or failing that a tenth of the estimate."""
+    estimate, a, b = numbers
+    return abs(b - a) / 2 if abs(b - a) > 1e-9 * abs(a) else abs(estimate) / 10 or 1
+
+
+def rounded(value: float, margin: float) -> str:
+    """To two digits of the margin."""
+    return format(value, style_for(margin, 2)).replace("-", "−")

@@ -117,6 +117,8 @@ def wald(fit: Fit, terms: str | Sequence[str] | None = None, level: float = 0.95
 
 def each_term(fit: Fit) -> Table:
     columns = fit.design.columns_by_term()
+    if not columns:
+        raise LecturekitError("The model has no term to test. Add a predictor.")
     terms = {":".join(v.text for v in term): set(term) for term in fit.design.formula.terms}
     lines = {}
     for name, own in columns.items():
@@ -130,17 +132,15 @@ def each_term(fit: Fit) -> Table:
 
 
 def type_2_test(fit: Fit, own: np.ndarray, containing: np.ndarray) -> tuple[float, float]:
-    """F and p, for the part of a term's estimates that is uncorrelated with its interactions'."""
-    k = containing.sum()
+    """F and p, for the estimates that a term would have without the interactions that contain it.
+
+    car::Anova lets a sandwich choose that hypothesis too, and its noise then spoils the level.
+    """
     A = np.vstack([fit.qr.R_inverse[containing], fit.qr.R_inverse[own]])
-    both = linalg.qr(A.T, mode="economic")[0].T  # its first k rows are the interactions'
-    U = linalg.qr(both @ fit.meat @ both[:k].T)[0][:, k:].T @ both
+    U = linalg.qr(A.T, mode="economic")[0].T[containing.sum() :]
     F = fit.f_along(U)
-    laws = [fit.law_along(U)]
-    if k and fit.errors.is_sandwich:  # whose noise has chosen U, as Rao's test allows for
-        factor, df = fit.law_along(both)
-        laws.append((factor / (1 + k * fit.f_along(both[:k]) * factor / df), df))
-    return F, np.max([special.fdtrc(len(U), df, factor * F) for factor, df in laws])
+    factor, df = fit.law_along(U)
+    return F, special.fdtrc(len(U), df, factor * F)
 
 
 def hypothesis(fit: Fit, text: str) -> tuple[np.ndarray, np.ndarray]:

@@ -64,7 +64,8 @@ def test_effects_agree_with_emmeans(case):
 
 
 @each_of_rs_fits
-def test_the_test_of_each_term_agrees_with_cars_anova(case):
+def test_the_test_of_each_term_agrees_with_car(case):
+    """With its Anova, or its linearHypothesis for a sandwich's test of an interaction's part."""
     ours = lk.wald(fit_of(case))
     theirs = pd.DataFrame(case["tests"], ["df", "F", "p_value"]).T
     assert list(ours.index) == list(theirs.index)
@@ -127,6 +128,28 @@ def test_it_says_when_a_value_is_outside_the_data_or_outside_its_own_groups(cars
     assert diesel.endswith("the data there don't reach 5.") and "reach" not in gas
 
 
+def test_it_says_when_a_level_was_never_seen_at_that_value_of_the_other_predictor():
+    data = DATA[(DATA.a != "low") | (DATA.x > DATA.x.median())]
+    first, _, last = lk.effect(lk.ols("y ~ x * a", data), "a", "low", "mid", by="x").sentences
+    assert first.endswith("the data there don't reach low.") and "reach" not in last
+
+
+def test_an_interval_that_holds_zero_says_which_way_each_end_goes():
+    data = {"y": [4, 6, 8, 3, 5, 7], "a": list("pppqqq")}
+    words = repr(lk.effect(lk.ols("y ~ a", data), "a", "p", "q"))
+    assert "lower by 1.0 (95% interval 3.5 higher to 5.5 lower)" in words
+    assert words.endswith("or by 17% (92% higher to 64% lower).")
+
+
+def test_a_small_value_keeps_its_digits_beside_a_wide_interval():
+    data = {"y": [0.2, 0.3, 0.4, 100, 500, 2000], "a": list("pppqqq")}
+    assert " is 0.29 when a is p" in repr(lk.effect(lk.ols("log(y) ~ a", data), "a", "p", "q"))
+
+
+def test_a_resistant_fit_gives_no_mean():
+    assert repr(lk.effect(lk.resistant("y ~ x", DATA), "x", 3, 7)).startswith("The typical y ")
+
+
 def test_there_is_no_interval_where_a_tangent_is_no_guide(electric):
     near_zero = lk.effect(lk.ols("demand ~ usage", electric), "usage", 300, 1000)
     assert near_zero.tidy()["lower"].isna().tolist() == [False, True]
@@ -178,6 +201,19 @@ def test_a_main_effects_test_does_not_depend_on_the_baseline_or_on_centring(cars
     renamed = cars.replace({"diesel": "oil"})
     other = lk.wald(lk.ols("city_distance ~ center(curb_weight) * fuel", renamed))
     assert other.to_numpy() == approx(plain.to_numpy())
+
+
+def test_a_sandwich_finds_a_clear_main_effect_under_many_interactions():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"x": rng.normal(size=300), "g": np.arange(300) // 15})
+    data = data.assign(a=rng.choice(list("pqr"), 300), b=rng.choice(list("stu"), 300))
+    fit = lk.ols("y ~ x * a * b", data.assign(y=0.4 * data.x + rng.normal(size=300)))
+    assert lk.wald(fit.robust(cluster="g")).loc["x", "p_value"] < 0.001
+
+
+def test_a_model_with_no_terms_has_no_table_of_tests(refused):
+    with refused("no term", "Add a predictor"):
+        lk.wald(lk.ols("y ~ 1", DATA))
 
 
 @pytest.mark.slow

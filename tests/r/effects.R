@@ -23,6 +23,18 @@ compare <- function(fit, V, link, specs, at, ...) {
   do.call(cbind, parts)
 }
 
+# The F of a main effect's estimates in the model that lacks its interactions.
+without_interactions <- function(term, fit, V) {
+  others <- grep(paste0("(^|:)", term, "(:|$)"), labels(terms(fit)), value = TRUE)
+  gone <- which(labels(terms(fit)) %in% setdiff(others, term))
+  X <- model.matrix(fit)
+  kept <- !fit$assign %in% gone
+  A <- lm.wfit(X[, kept], X, weights(fit))$coefficients
+  own <- fit$assign[kept] == match(term, labels(terms(fit)))
+  if (length(gone))
+    linearHypothesis(fit, A[own, , drop = FALSE], vcov. = V)[2, c("F", "Pr(>F)")]
+}
+
 answers <- list()
 for (response in names(links)) for (terms in c("x + z + a", "x * a + z", "x * z + x * a"))
   for (weighted in c(FALSE, TRUE)) for (kind in names(covariances)) {
@@ -32,6 +44,10 @@ for (response in names(links)) for (terms in c("x + z + a", "x * a + z", "x * z 
     V <- covariances[[kind]](fit)
     of <- function(...) compare(fit, V, links[[response]], ...)
     tests <- head(Anova(fit, vcov. = V), -1)
+    for (term in c("x", "z", "a")) {
+      found <- without_interactions(term, fit, V)
+      if (kind != "classical" && !is.null(found)) tests[term, names(found)] <- found
+    }
     answers[[length(answers) + 1]] <- list(
       formula = formula, weighted = weighted, kind = kind,
       x = of(~x, list(x = c(3, 7)), weights = as.numeric(table(d$a))),

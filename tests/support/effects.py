@@ -64,6 +64,17 @@ def coverage(name, replications, seed):
     return np.mean(hits, axis=0)
 
 
+def coverage_when_noisy(replications, seed):
+    """Of two groups of five, ten times apart, in which each median is known to a factor of 3."""
+    rng = np.random.default_rng(seed)
+    hits = []
+    for _ in range(replications):
+        data = {"y": rng.lognormal(0, 1.2, 10) * np.repeat([1, 10], 5), "a": list("pppppqqqqq")}
+        found = lk.effect(lk.ols("log(y) ~ a", data), "a", "p", "q").tidy()
+        hits.append((found["lower"] <= [9, 10]) & (found["upper"] >= [9, 10]))
+    return np.mean(hits, axis=0)
+
+
 def false_alarms(groups, size, replications, seed):
     """How often lk.wald rejects each term of y ~ x * a at 5%, with a sandwich, in pure noise."""
     rng = np.random.default_rng(seed)
