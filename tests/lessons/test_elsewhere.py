@@ -1,7 +1,7 @@
 """Each lesson ends with its analysis in R and statsmodels, which must print the lesson's numbers.
 
 To try the R versions too, set LECTUREKIT_R=1. They need Rscript, with the packages boot, car,
-lmtest, MASS, nlme and sandwich.
+emmeans, lmtest, MASS, nlme and sandwich.
 """
 
 import os
