@@ -5,9 +5,6 @@
 const NARROW = 560; // pixels. Below this the panels go one under another.
 const MOST_KEPT = 800; // frames
 const PATIENCE = 1500; // milliseconds, beyond what a frame should take
-const ASLEEP =
-  "Python hasn't answered. It is busy, or the kernel was restarted and this explorer is asleep. " +
-  "To wake it, choose Run ▸ Run All Cells.";
 
 export function make(tag, properties = {}, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
@@ -348,6 +345,24 @@ class Picture {
 
 // The controls, and the frames
 
+/** A note that covers a widget while its kernel doesn't answer. */
+export function sleepNote(element, what) {
+  const words =
+    `Python hasn't answered. It is busy, or the kernel was restarted and this ${what} is asleep. ` +
+    "To wake it, choose Run ▸ Run All Cells.";
+  const note = make("p", { className: "lk-asleep", role: "status" }, words);
+  let timer;
+  return {
+    asked(seconds = 0) {
+      timer ??= setTimeout(() => element.append(note), PATIENCE + 3000 * seconds);
+    },
+    answered() {
+      timer = clearTimeout(timer);
+      note.remove();
+    },
+  };
+}
+
 function control({ label, kind, count, labels, first, width, classes }, moved) {
   const words = (place) => labels?.[place] ?? String(first + place);
   const element = make("label", { className: ["lk-control", ...classes].join(" ") });
@@ -379,6 +394,7 @@ export class Stage {
     this.element = element;
     this.ask = ask;
     this.views = views.add(this);
+    this.sleep = sleepNote(element, "explorer");
     this.copies = []; // on slides, each at a setting of its own
     this.asker = Math.random(); // tells our replies from those to another view of the same widget
     element.classList.add("lk-stage");
@@ -427,9 +443,7 @@ export class Stage {
     this.details = make("div", { className: "lk-details jp-RenderedHTMLCommon off-slide" });
     this.copy = make("button", { className: "off-slide" }, "Copy the code");
     this.copy.onclick = () => this.copyCode();
-    this.asleep = make("p", { className: "lk-asleep", role: "status", hidden: true }, ASLEEP);
-    const parts = [this.bar(), this.asleep, this.picture.element, this.sentence];
-    parts.push(this.details, this.copy);
+    const parts = [this.bar(), this.picture.element, this.sentence, this.details, this.copy];
     const note = "This page offers fewer settings than the notebook does.";
     if (plan.fewer) parts.push(make("p", { className: "lk-note" }, note));
     this.element.replaceChildren(...parts);
@@ -578,8 +592,7 @@ export class Stage {
     this.told = String(this.at);
     this.unnamed = undefined;
     this.askedAt = Date.now();
-    const doze = () => this.asleep.removeAttribute("hidden");
-    if (this.focus !== null) this.dozing ??= setTimeout(doze, PATIENCE + 3000 * this.plan.cost);
+    if (this.focus !== null) this.sleep.asked(this.plan.cost);
     this.ask({ asker: this.asker, edition: this.plan.edition, at: this.at, wanted, row });
   }
 
@@ -588,8 +601,7 @@ export class Stage {
     for (const copy of this.copies) copy.receive(reply);
     if (asker !== this.asker) return;
     this.isWaiting = false;
-    this.dozing = clearTimeout(this.dozing);
-    this.asleep.hidden = true;
+    this.sleep.answered();
     if (edition > this.plan.edition) return; // a new plan is on its way
     if (edition < this.plan.edition) return this.fetch();
     for (const [places, frame] of frames) this.frames.set(String(places), frame);
@@ -628,7 +640,7 @@ if (!window.lecturekitKeepsKeys) addEventListener("keydown", keepKeys, true);
 window.lecturekitKeepsKeys = true;
 
 /** Shift + Enter scrolls on to the next cell, which often gives the answer away. Come back. */
-function keepInView(element) {
+export function keepInView(element) {
   const cell = element.closest(".jp-Cell");
   const isJustRun = [cell, cell?.nextElementSibling].some((c) => c?.matches(".jp-mod-active"));
   if (!isJustRun) return;

@@ -7,6 +7,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
+import lecturekit as lk
 from lecturekit.cli import main
 from lecturekit.course.workspace import course_files
 from tests.support.driver import open_notebook, opened, serve, wait_for_deck
@@ -264,3 +265,64 @@ def test_the_walk_would_notice_a_fault(browser, pages):
     page = deck_page(browser, pages, "00_start_here.ipynb")
     page.locator(SLIDE).locator("h1").evaluate("e => e.innerText = 'words $x$ '.repeat(3000)")
     assert_faults(page, "overflows", "raw", "small")
+
+
+def test_after_the_key_for_code_enter_edits_the_cell_and_letters_are_typed(lab):
+    present(lab, "00_start_here.ipynb")
+    wait_for_deck(lab)
+    count = "jupyterapp.shell.currentWidget.context.model.cells.length"
+    before = lab.evaluate(count)
+    press(lab, "6", "Enter", "c")
+    cell = lab.locator(".jp-CodeCell.jp-mod-active")
+    expect(cell).to_be_focused()
+    press(lab, "Enter")
+    expect(cell.locator(".cm-content")).to_be_focused()
+    press(lab, "x")
+    expect(cell.locator(".cm-content")).to_contain_text("xlk.plot.residuals")
+    assert lab.evaluate(count) == before
+    lab.evaluate("jupyterapp.shell.currentWidget.context.model.dirty = false")
+
+
+SHOWN_AGAIN = [
+    ("# Vote\n\nIs $x^2$ large?\n\n- yes\n- no", "Vote"),
+    ("## Explore", ""),
+    ("import lecturekit as lk\nlk.explore.clump()", "clump"),
+    ("## Answer <!-- show: vote --> <!-- show: clump; across = 17.5; up = 3; size = 20 -->", ""),
+    ("## Slips <!-- show: gone --> <!-- show: clump; up = 99 --> <!-- show: clump; u = 1 -->", ""),
+]
+
+
+@pytest.mark.usefixtures("no_practice_problems")
+def test_a_slide_shows_a_cell_again_and_an_explorer_at_its_setting(
+    browser, lab, home, tmp_path, capsys
+):
+    """That setting is none of those that a page would otherwise offer."""
+    cells = []
+    for source, tag in SHOWN_AGAIN:
+        new, kind = (new_markdown_cell, "slide") if source[0] == "#" else (new_code_cell, "-")
+        cells.append(new(source, metadata={"tags": tag.split(), "slideshow": {"slide_type": kind}}))
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    for path in [home / "lecturekit-course" / "again.ipynb", tmp_path / "01_mine.ipynb"]:
+        nbformat.write(new_notebook(cells=cells, metadata=kernel), path)
+    assert main(["export", str(tmp_path / "out"), "--folder", str(tmp_path)]) == 0
+    assert "This shows gone, but no cell on a slide has that tag" in capsys.readouterr().out
+    explorer = lk.explore.clump()
+    opening = explorer.sentence
+    explorer.set(across=17.5, up=3, size=20)
+    present(lab, "again.ipynb")
+    for page in [lab, opened(browser, tmp_path / "out" / "01_mine.slides.html")]:
+        wait_for_deck(page)
+        press(page, "3", "Enter")
+        slide = page.locator(SLIDE)
+        expect(slide.locator(".lk-sentence")).to_have_text(explorer.sentence)
+        expect(slide.locator("mjx-container, span.MathJax")).to_have_count(1)
+        assert_faults(page)
+        slide.get_by_role("button", name="Reset").click()
+        expect(slide.locator(".lk-sentence")).to_have_text(opening)
+        slide.get_by_role("slider").first.press("End")
+        press(page, "PageUp")
+        expect(slide.locator(".lk-sentence")).to_have_text(opening)
+        press(page, "End")
+        expect(slide.get_by_role("alert")).to_contain_text(
+            ["has the tag gone", "up can't be 99. It takes 0", "It has across, up, size"]
+        )

@@ -161,3 +161,22 @@ def test_a_large_upload_reaches_a_server_that_we_did_not_start(browser, tmp_path
         explorer = upload(page, tmp_path / "mine.csv")
         expect(explorer).to_contain_text("OLS: demand ~ usage")
         expect(explorer).to_contain_text("1,200 rows")
+
+
+def test_two_views_agree_and_after_a_restart_they_say_that_they_are_asleep(browser, tmp_path):
+    made = "import lecturekit as lk\nexplorer = lk.explore.median_mean()\nexplorer"
+    name = notebook_of(tmp_path, made, "explorer")
+    with serve(browser, tmp_path, "start", tmp_path) as page:
+        page.set_viewport_size({"width": 1280, "height": 1500})
+        open_notebook(page, name)
+        run_notebook(page)
+        sliders, asleep = page.get_by_role("slider"), page.locator(".lk-asleep").first
+        expect(sliders).to_have_count(2)
+        sliders.first.press("End")
+        expect(page.locator(".lk-sentence")).to_contain_text(["With σ = 1.50"] * 2)
+        assert sliders.first.input_value() == sliders.last.input_value()
+        page.wait_for_timeout(2500)
+        expect(asleep).to_be_hidden()
+        page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+        sliders.first.press("Home")
+        expect(asleep).to_be_visible()

@@ -1,6 +1,8 @@
 import json
+import sys
 import zlib
 from io import BytesIO
+from types import SimpleNamespace
 
 import ipywidgets as widgets
 import pytest
@@ -9,6 +11,7 @@ from pytest import approx
 
 import lecturekit as lk
 from lecturekit.explore.controls import slider
+from lecturekit.stills import WIDGET
 from tests.support.every import EXPLORERS, electric, line, several
 
 
@@ -153,3 +156,40 @@ def test_refusals(refused):
         lk.explore.power(several)
     with refused("fitted model"):
         lk.explore.boxcox(electric)
+
+
+def rows_by_mark(explorer):
+    marks = explorer.scene.backdrop + explorer.frame_at(explorer.values)["marks"]
+    return [set(mark["rows"]) for mark in marks if "rows" in mark]
+
+
+def test_pointing_at_a_row_lights_no_simulated_sample():
+    rows, samples = rows_by_mark(lk.explore.collinearity())
+    assert len(rows) == 50 and not rows & samples
+
+
+def test_a_resampled_fits_points_go_by_their_own_rows(electric):
+    explorer = lk.explore.resamples(lk.ols("demand ~ usage", electric.iloc[3:]))
+    assert explorer.plan(explorer.stops)["names"][46].startswith("row 49\n")
+
+
+def test_in_colab_an_explorer_names_the_manager_that_can_draw_it(monkeypatch):
+    output = SimpleNamespace(
+        enable_custom_widget_manager=lambda: None, _widgets=SimpleNamespace(_installed_url="here")
+    )
+    explorer = lk.explore.median_mean()
+    monkeypatch.setitem(sys.modules, "google.colab.output", output)
+    _, about = explorer._repr_mimebundle_()
+    assert about[WIDGET] == {"colab": {"custom_widget_manager": {"url": "here"}}}
+    assert "image/png" in about
+
+
+def test_the_interaction_explorer_gives_the_test_of_the_transformed_fit(refused):
+    wool = lk.load("wool")
+    terms = "length * factor(amplitude) + load"
+    explorer = lk.explore.interaction(lk.ols(f"cycles ~ {terms}", wool), "length", "amplitude")
+    explorer.set(power=0.25)
+    test = lk.wald(lk.ols(f"cycles^0.25 ~ {terms}", wool)).iloc[-1]
+    assert f"F = {test['F']:.1f}, and p = {test['p_value']:.4f}" in explorer.sentence
+    with refused("'y ~ x * g'"):
+        lk.explore.interaction(lk.ols("cycles ~ length + amplitude", wool), "length", "amplitude")

@@ -67,14 +67,13 @@ function open() {
 function showCode(cells) {
   hasSeenCode = true;
   shell.node.inert = false;
-  shell.activateById(panel.id);
   const code = cells.filter(({ type }) => type === "code");
   const cell = code.find(({ element }) => element) ?? code[0] ?? cells[0];
-  // After this key press has passed, or JupyterLab takes it as a wish to stay where it is.
-  setTimeout(async () => {
-    await panel.setFragment(`#cell-id=${cell?.id}`);
-    notebook.activeCell?.node.focus(); // or Enter would not edit it, and letters would be commands
-  });
+  notebook.activeCellIndex = notebook.widgets.findIndex(({ model }) => model.id === cell?.id);
+  // Until the cell has the focus, Enter won't edit it, and letters would be taken as commands.
+  notebook
+    .scrollToItem(notebook.activeCellIndex, "start")
+    .finally(() => notebook.activeCell?.node.focus({ preventScroll: true }));
   return () => {
     shell.node.inert = true;
     open();

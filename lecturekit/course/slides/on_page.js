@@ -6,7 +6,7 @@ const codeView = document.querySelector("main");
 const cells = [...document.querySelectorAll("[data-kind]")].map((element) => ({
   kind: element.dataset.kind,
   tags: element.dataset.tags.split(" "),
-  text: element.innerHTML,
+  text: element.dataset.text ?? "",
   element,
   code: element.querySelector(".lk-code"),
 }));

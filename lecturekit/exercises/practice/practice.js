@@ -1,5 +1,5 @@
 // Shows a practice problem and takes the answers. Python has worked out every reply.
-import { make, Stage, unpack } from "../../explore/explorer.js";
+import { keepInView, make, Stage, sleepNote, unpack } from "../../explore/explorer.js";
 
 /** `host.reply(choices)` gives what is said to the answers, and `host.another()` deals again. */
 export class Desk {
@@ -93,19 +93,14 @@ export class Desk {
 }
 
 async function renderPractice({ model, el }) {
-  const words =
-    "Python hasn't answered. It is busy, or the kernel was restarted and this problem is asleep. " +
-    "To wake it, choose Run ▸ Run All Cells.";
-  const asleep = make("p", { className: "lk-asleep", role: "status" }, words);
-  let dozing;
+  const sleep = sleepNote(el, "problem");
   let marked;
   const send = (message) => {
-    dozing ??= setTimeout(() => el.append(asleep), 1500);
+    sleep.asked();
     model.send(message);
   };
   model.on("msg:custom", (message) => {
-    dozing = clearTimeout(dozing);
-    asleep.remove();
+    sleep.answered();
     if (message.html) marked?.(message);
   });
   // Ask as soon as the student comes near, and not once the problem has been worked in vain.
@@ -120,8 +115,7 @@ async function renderPractice({ model, el }) {
   const show = async () => desk.show(await unpack(model.get("shown")));
   model.on("change:shown", show);
   await show();
-  const justRun = ".jp-Cell:is(.jp-mod-active, :has(+ .jp-mod-active))";
-  setTimeout(() => el.closest(justRun) && el.scrollIntoView({ block: "nearest" }), 300);
+  setTimeout(() => keepInView(el), 300);
   return () => desk.stage.close();
 }
 
