@@ -38,12 +38,14 @@ def write_report(path: Path) -> Path:
     start = next((k for k, cell in enumerate(notebook.cells) if "report" in tags(cell)), 0)
     cells = [cell for cell in notebook.cells[start:] if not is_note(cell)]
     for cell in filter(prose_of, cells):
-        cell.source = COMMENT.sub("", words_for_page(cell, solutions=True))
+        words = COMMENT.sub("", words_for_page(cell, solutions=True))
+        cell.source = words.replace(r"\\$", r"\$")  # a dollar sign, as JupyterLab wants it typed
     heading = re.search(r"(?m)^#+ (.+)", "\n".join(map(prose_of, cells)))
     templates = new_templates()
     # MathML, so that the one file needs no script to set its formulas.
     templates.filters["markdown"] = lambda text: to_html(text, allow_html=True)
     templates.globals["relinked"] = lambda _, html: Markup(html)
     page = templates.get_template("report.html.j2")
-    write(target, page.render(cells=cells, title=heading[1] if heading else path.stem).encode())
+    title = to_html(heading[1]).striptags() if heading else path.stem
+    write(target, page.render(cells=cells, title=title).encode())
     return target

@@ -1,7 +1,10 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from lecturekit.course import workspace
+from lecturekit.course.report import write_report
 from tests.support.driver import opened
 
 # Whatever is wider than its box must scroll there, with a shadow to say so.
@@ -88,3 +91,11 @@ def test_the_page_for_your_own_file_says_how_to_get_python(browser, pages):
     page = opened(browser, pages[13])
     expect(page.locator("figcaption")).to_contain_text("so it needs Python")
     expect(page.locator("figcaption")).to_contain_text("lecturekit start")
+
+
+def test_the_projects_outline_prints_within_the_two_pages_that_its_rubric_allows(browser, folder):
+    page = browser.new_page()
+    page.goto(write_report(folder / "project/report.ipynb").as_uri())
+    for paper in ["A4", "Letter"]:
+        assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 2
+    page.close()

@@ -41,6 +41,12 @@ def test_it_runs_afresh_beside_its_data_and_leaves_out_what_is_private(tmp_path)
     assert not re.search("first|doubt|or is it", page.partition("<main>")[2])
 
 
+def test_a_title_and_a_sum_of_money_read_as_they_do_in_jupyterlab(tmp_path):
+    own_notebook(tmp_path / "r.ipynb", "# *Pay* & rank\n\n" + r"From \\$5 to \\$8.")
+    page = report_of(tmp_path / "r.ipynb")
+    assert "<title>Pay &amp; rank</title>" in page and "From $5 to $8." in page
+
+
 def test_a_failing_cell_is_named_and_the_last_report_is_kept(tmp_path, capsys):
     own_notebook(path := tmp_path / "r.ipynb", "print(1)")
     page = report_of(path)
