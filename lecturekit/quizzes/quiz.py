@@ -14,10 +14,12 @@ from ..files import write_together
 from ..markup import to_html
 from .canvas import canvas_zip
 from .moodle import moodle_xml
+from .uploads import margin
 
 RECORD = ".versions.json"
 PAPERS = Environment(loader=PackageLoader(__package__), autoescape=True)
-PAPERS.filters |= {"prose": to_html, "digits": lambda x: digits_of(x, 4).replace("-", "−")}
+PAPERS.filters |= {"prose": to_html, "margin": margin}
+PAPERS.filters["digits"] = lambda x: digits_of(x, 4).replace("-", "−")
 
 
 def write_quiz(folder: Path, questions: list[list[Version]]) -> Path | None:
