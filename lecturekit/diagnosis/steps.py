@@ -43,7 +43,7 @@ def findings(search: Search) -> tuple[list[Finding], Fit]:
     if found and (echoes := [KINDS[kind] for kind in gains if kind not in changes]):
         found[0].echoes = sorted({echo.kind for echo in echoes})
         signs = " or ".join(echo.sign for echo in echoes)
-        found[0].remedy += f" What looked like {signs} needs no step of its own."
+        found[0].remedy += f" If you follow every step, what looked like {signs} will go too."
     return found, fit
 
 

@@ -36,7 +36,7 @@ KINDS = {
     ),
     "interaction": Words(
         "curve",
-        14,
+        18,
         "an interaction",
         "The effects of {names} depend on one another",
         "Allowing for the interaction takes s from {before.sigma:.3g} to {after.sigma:.3g}.",
@@ -50,8 +50,8 @@ KINDS = {
         "a missing factor",
         "The residuals differ by {names}, which the model leaves out",
         "A mean for each level takes s from {before.sigma:.3g} to {after.sigma:.3g}.",
-        "Add it as a factor, unless it is a consequence of the response. The other coefficients "
-        "then compare rows with the same {names}.",
+        "Add it as a factor, unless it is a consequence of the response, or of the predictor that "
+        "you are asking about. The other coefficients then compare rows with the same {names}.",
     ),
     "outliers": Words(
         "outliers",

@@ -169,7 +169,7 @@ def reaches(fit: Fit, x: Any, value: Any, setting: dict[str, Any], rows: np.ndar
         if isinstance(column, pd.Categorical):
             rows = rows & (column == at)
     numbers = [(column[rows], at) for column, at in asked if isinstance(column, np.ndarray)]
-    return rows.any() and all(column.min() <= at <= column.max() for column, at in numbers)
+    return bool(rows.any()) and all(column.min() <= at <= column.max() for column, at in numbers)
 
 
 def written(value: Any) -> str:
@@ -215,4 +215,5 @@ def precision(numbers: np.ndarray) -> float:
 
 def rounded(value: float, margin: float) -> str:
     """To two digits of the margin."""
-    return format(value, style_for(margin, 2)).replace("-", "−")
+    value = round(value, 1 - int(np.floor(np.log10(margin))))
+    return format(value, style_for(margin, 2).replace(".", ",.")).replace("-", "−")

@@ -54,6 +54,7 @@ def diagnostics(fit: Fit, by: str | None = None) -> Figure:
     if (legend := axes[0, 0].get_legend()) and len(legend.texts) == 2:
         legend.set_loc("lower right")  # beside the title, where it can hide no point
         legend.set(bbox_to_anchor=(1.02, 0.97), frame_on=False, in_layout=False)
+        legend.borderaxespad = 0
     return figure
 
 

@@ -146,6 +146,12 @@ def test_a_small_value_keeps_its_digits_beside_a_wide_interval():
     assert " is 0.29 when a is p" in repr(lk.effect(lk.ols("log(y) ~ a", data), "a", "p", "q"))
 
 
+def test_large_numbers_have_only_the_digits_that_the_interval_can_tell():
+    data = {"y": [41234, 61234, 81234, 131234, 151234, 171299], "a": list("pppqqq")}
+    words = repr(lk.effect(lk.ols("y ~ a", data), "a", "p", "q"))
+    assert "is 61,000 when" in words and "by 90,000 (95% interval 45,000 to 135,000)" in words
+
+
 def test_a_resistant_fit_gives_no_mean():
     assert repr(lk.effect(lk.resistant("y ~ x", DATA), "x", 3, 7)).startswith("The typical y ")
 
