@@ -33,7 +33,8 @@ def mathml(tex: str, display: str) -> str:
     except Exception:  # the library's errors share no other class
         return f"<code>{escape(tex)}</code>"
     for part in formula.iter():  # its own way of writing these lets \text{<b>} through as HTML
-        part.text = unescape(part.text or "")
+        # A browser writes a no-break space as &nbsp;, which the MathJax of our pages can't read.
+        part.text = unescape(part.text or "").replace("\xa0", "\N{FOUR-PER-EM SPACE}")
         part.attrib.pop("href", None)
         if part.tag == "mi" and len(part.text) > 1:  # the name of a function, as in log x
             part.set("style", "padding-right: 0.15em")
