@@ -5,6 +5,7 @@ import { shownAgain } from "./again.js";
 // Every slide is laid out at this size, and then scaled.
 const WIDTH = 1280;
 const HEIGHT = 720;
+const TAIL = 12; // pixels by which a formula may hang below the last line
 const KEYS = [
   ["Page Down, Space, →", "the next point or slide"],
   ["Page Up, ←", "back"],
@@ -64,7 +65,7 @@ function fit(body) {
     body.style.setProperty("--scale", percent / 100);
     if (stage) {
       const used = [...body.children].reduce((sum, cell) => sum + cell.offsetHeight, 0);
-      stage.style.setProperty("--room", body.clientHeight - (used - stage.offsetHeight));
+      stage.style.setProperty("--room", body.clientHeight - TAIL - (used - stage.offsetHeight));
       stage.stage?.layOut();
     }
     if (scrolls || !spills(body)) break;
