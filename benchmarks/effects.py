@@ -1,6 +1,6 @@
 """lk.effect beside marginaleffects, and its intervals' coverage. Run: python benchmarks/effects.py
 
-The race needs `pip install marginaleffects "polars<2"`.
+It needs `pip install -e ".[benchmarks]"`.
 """
 
 import sys

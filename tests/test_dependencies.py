@@ -32,7 +32,7 @@ def imported_in(path):
         ("lecturekit", []),
         ("lecturekit/grading", ["grading"]),
         ("tests", ["grading", "test"]),
-        ("benchmarks", ["grading", "test"]),
+        ("benchmarks", ["grading", "test", "benchmarks"]),
     ],
 )
 def test_every_library_that_is_imported_is_declared(folder, extras):

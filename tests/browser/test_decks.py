@@ -12,7 +12,7 @@ from lecturekit.cli import main
 from lecturekit.course.workspace import course_files
 from tests.support.driver import open_notebook, opened, serve, wait_for_deck
 
-LESSONS = {name: text for name, text in course_files().items() if name.endswith(".ipynb")}
+LESSONS = {name: text for name, text in course_files().items() if re.match(r"\d\d_", name)}
 SCREENS = [{"width": 1280, "height": 720}, {"width": 1920, "height": 1080}]
 SLIDE = ".lk-slide:not([inert])"
 

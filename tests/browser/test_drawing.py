@@ -27,7 +27,7 @@ HOST = """async ([script, opening]) => {
     send: async (message) => listeners["msg:custom"]({}, [bytes(await python(message))]),
   };
   const module = await import(URL.createObjectURL(new Blob([script], {type: "text/javascript"})));
-  await module.default.render({model, el: document.querySelector("div")});
+  await module.default().render({model, el: document.querySelector("div")});
 }"""
 # Where the canvas is told to put each dot and each corner, when it draws again.
 TRACED = """element => {
@@ -97,7 +97,8 @@ EVERY = EXPLORERS | {"your_data": lk.explore.your_data}
 def test_the_browser_draws_pythons_numbers_as_matplotlib_does(shown, name):
     explorer = EVERY[name]()
     page, before = shown(explorer), darkness(explorer.scene.png())
-    page.locator("input, select").first.press("Home" if name == "your_data" else "End")
+    opens_at_the_end = name in ("your_data", "interaction")
+    page.locator("input, select").first.press("Home" if opens_at_the_end else "End")
     settled(page)
     assert explorer.values != explorer.opening
     assert page.locator(".lk-sentence").text_content() == explorer.sentence

@@ -65,7 +65,7 @@ def stroke(target, across, down, start=(0.5, 0.5)):
 
 
 def settings(page):
-    return page.locator(".lk-stage").evaluate("e => e.stage.at")
+    return page.locator(".lk-stage:visible").evaluate("e => e.stage.at")
 
 
 def go_to_the_slide_with(deck, selector):
@@ -107,7 +107,7 @@ def test_a_deck_has_words_to_read_and_buttons_to_hit(deck, screen):
     deck.set_viewport_size(screen)
     go_to_the_slide_with(deck, ".lk-stage")
     deck.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
-    assert deck.locator(".lk-stage").evaluate(SMALLEST) > 9.8
+    assert deck.locator(SLIDE).locator(".lk-stage").evaluate(SMALLEST) > 9.8
     boxes = [button.bounding_box() for button in deck.locator("button:visible").all()]
     assert min(min(box["width"], box["height"]) for box in boxes) >= 44
     expect(deck.get_by_role("button", name="Next")).to_be_in_viewport(ratio=1)
@@ -120,18 +120,18 @@ def test_a_swipe_turns_the_slide_unless_it_moves_something_else(deck):
     stroke(deck.locator(SLIDE).locator("img"), -120, 0, start=(0.3, 0.5))  # wider than the screen
     assert deck.url == here
     go_to_the_slide_with(deck, ".lk-stage")
-    here, grip = deck.url, deck.locator(".lk-grip")
+    here, grip = deck.url, deck.locator(SLIDE).locator(".lk-grip")
     for target, move in [
         (grip, (0, -100, (5 / 21, 2 / 3))),  # straight up, from the large point
         (grip, (120, 0)),
-        (deck.get_by_role("slider").first, (-80, 0)),
+        (deck.locator(SLIDE).get_by_role("slider").first, (-80, 0)),
     ]:
         before = settings(deck)
         stroke(target, *move)
         assert settings(deck) != before and deck.url == here
-    stroke(deck.locator(".lk-sentence"), -120, 0)
+    stroke(deck.locator(SLIDE).locator(".lk-sentence"), -120, 0)
     assert deck.url != here
-    stroke(deck.locator(SLIDE), 120, 0)
+    stroke(deck.locator(SLIDE).get_by_role("heading"), 120, 0)
     assert deck.url == here
 
 

@@ -162,7 +162,9 @@ def test_a_key_that_has_fallen_behind_its_exercise_is_named(folder, capsys):
     with editing(folder, 7) as cells:
         law = cells[place_of(cells, "### Exercise 7.1")]
         law.source = law.source.replace("0.06", "0.08") + "<!-- given: 0.02 -->"
-        cells[:] = [*cells[4:5], *cells[14:16], cells[34], cells[45], *cells[50:52]]
+        starts = ["import numpy", "### Exercise 7.1", 'lk.check("7.1"', "terms = {", "other = lk"]
+        starts += ["### Exercise 7.3", "speed = ..."]
+        cells[:] = [cells[place_of(cells, start)] for start in starts]
     key = folder / "keys/07.md"
     key.write_text(key.read_text("utf-8").replace("(0.25 * b0)", "(0.2 * b0)"), "utf-8")
     assert main(["check"]) == 1

@@ -38,7 +38,7 @@ def release(monkeypatch, name, content):
     monkeypatch.setattr(workspace, "course_files", lambda: newer)
 
 
-def test_it_copies_lessons_keys_and_data_only(start, tmp_path):
+def test_it_copies_lessons_keys_data_and_the_project_only(start, tmp_path):
     start()
     names = {path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*.*")}
     assert {"08_box_cox.ipynb", "keys/08.md", "data/cars.csv", "data/README.md"} <= names
@@ -50,6 +50,7 @@ def test_it_copies_lessons_keys_and_data_only(start, tmp_path):
         "course.toml",
         "glossary.md",
         "data/README.md",
+        "project/report.ipynb",
     }
 
 

@@ -259,7 +259,7 @@ def test_each_finding_cites_the_lesson_that_teaches_it():
         x, z, errors = rng.normal(size=(3, 100))
         return {"x": x, "z": z, "y": x * z + errors / 2}
 
-    assert reports(crossed, "y ~ x + z", 1)[0].findings[0].lesson == 14
+    assert reports(crossed, "y ~ x + z", 1)[0].findings[0].lesson == 18
     lessons = {"counts": 12, "groups": 15, "serial": 11, "outliers": 16, "scale": 8, "curve": 7}
     for fault, lesson in (lessons | {"variance": 5, "collinear": 14}).items():
         first = lk.checkup(lk.ols(*made_up(np.random.default_rng(0), 300, fault))).findings[0]
