@@ -14,7 +14,7 @@ from ..estimators.rounding import is_constant
 from .arithmetic import Rows
 from .columns import spell, without_attrs
 from .syntax import Expression, parse
-from .terms import Formula, Term, split
+from .terms import Formula, Term, name_of, split
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,7 +129,7 @@ def assemble(
         for backwards in product(*blocks[::-1]):  # the first variable changes fastest
             columns.append([column for _, column in backwards])
             names.append(":".join(name for name, _ in backwards[::-1]) or "Intercept")
-            terms.append(":".join(v.text for v in term) or "Intercept")
+            terms.append(name_of(term))
     check_size(n, len(columns), "The design matrix", "Take the rows a part at a time.")
     X = np.empty((n, len(columns)), order="F")  # column by column, as the QR routine reads it
     for j, factors in enumerate(columns):

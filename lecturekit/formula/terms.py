@@ -55,6 +55,11 @@ class Formula:
         return " + ".join(terms if self.intercept else ["0", *terms]) or "1"
 
 
+def name_of(term: Term) -> str:
+    """As a fit's tables have it."""
+    return ":".join(variable.text for variable in term) or "Intercept"
+
+
 def spelt(variable: Expression) -> str:
     """As a formula must spell it."""
     return quote(variable.text) if isinstance(variable.tree, ast.Name) else variable.text

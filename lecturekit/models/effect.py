@@ -91,7 +91,7 @@ def effect(
     middle = "typical" if fit.method == "MM" else "median" if scale.bends else "mean"
     tables = {}
     sentences = []
-    for label, setting, rows in subsets(fit, name, by):
+    for label, setting, _ in subsets(fit, name, by):
         A = np.vstack([averaged_rows(fit, name, [value], setting, fit.n) for value in pair])
         y = scale.back(A @ fit.beta)
         if np.isnan(y).any():
@@ -107,7 +107,8 @@ def effect(
             where.append("with the other predictors averaged")
         where.append(f"the {middle} {fit.design.label(scale.name)}")
         words = f"{', '.join(where)} {finding(fit, name, said, y, tables[label], level)}"
-        if outside := [said[j] for j in (0, 1) if not reaches(fit, x, pair[j], setting, rows)]:
+        there = [(values_of(fit, other), value) for other, value in setting.items()]
+        if outside := [said[j] for j in (0, 1) if not is_reached([(x, pair[j]), *there])]:
             words += f"; but the data{' there' if by else ''} don't reach {' or '.join(outside)}"
         sentences.append(f"{words[0].upper()}{words[1:]}.")
     if partners := sorted(partners_of(fit, name) - {by}):
@@ -162,12 +163,12 @@ def read_value(fit: Fit, name: str, x: np.ndarray | pd.Categorical, value: Any) 
     return float(value)
 
 
-def reaches(fit: Fit, x: Any, value: Any, setting: dict[str, Any], rows: np.ndarray) -> bool:
-    """Whether the rows that have the levels asked about also span the numbers asked about."""
-    asked = [(x, value), *((values_of(fit, by), at) for by, at in setting.items())]
+def is_reached(asked: list[tuple[Any, Any]]) -> bool:
+    """For pairs of a column and a value: whether the rows with those levels span those numbers."""
+    rows = np.ones(len(asked[0][0]), dtype=bool)
     for column, at in asked:
         if isinstance(column, pd.Categorical):
-            rows = rows & (column == at)
+            rows &= column == at
     numbers = [(column[rows], at) for column, at in asked if isinstance(column, np.ndarray)]
     return bool(rows.any()) and all(column.min() <= at <= column.max() for column, at in numbers)
 

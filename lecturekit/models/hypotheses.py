@@ -22,6 +22,7 @@ from ..estimators.hypotheses import (
 from ..estimators.prediction import interval
 from ..estimators.rounding import agree, independent_columns, magnification, spans
 from ..formula.columns import spell
+from ..formula.terms import name_of
 from ..labels import listed
 from .contrasts import restrictions
 from .covariance import check_kind
@@ -119,7 +120,7 @@ def each_term(fit: Fit) -> Table:
     columns = fit.design.columns_by_term()
     if not columns:
         raise LecturekitError("The model has no term to test. Add a predictor.")
-    terms = {":".join(v.text for v in term): set(term) for term in fit.design.formula.terms}
+    terms = {name_of(term): set(term) for term in fit.design.formula.terms}
     lines = {}
     for name, own in columns.items():
         containing = np.zeros(fit.p, dtype=bool)
@@ -137,7 +138,11 @@ def type_2_test(fit: Fit, own: np.ndarray, containing: np.ndarray) -> tuple[floa
     car::Anova lets a sandwich choose that hypothesis too, and its noise then spoils the level.
     """
     A = np.vstack([fit.qr.R_inverse[containing], fit.qr.R_inverse[own]])
-    U = linalg.qr(A.T, mode="economic")[0].T[containing.sum() :]
+    return f_and_p(fit, linalg.qr(A.T, mode="economic")[0].T[containing.sum() :])
+
+
+def f_and_p(fit: Fit, U: np.ndarray) -> tuple[float, float]:
+    """For a row of a table: as `f_test`, but NaN where that would refuse."""
     F = fit.f_along(U)
     factor, df = fit.law_along(U)
     return F, special.fdtrc(len(U), df, factor * F)
@@ -254,9 +259,7 @@ def anova_table(fit: Fit, directions: dict[str, np.ndarray], note: str) -> Table
     for name, U in directions.items():
         q = len(U)
         ss = np.sum((U @ effects) ** 2)
-        F = fit.f_along(U)
-        factor, df = fit.law_along(U)
-        lines[name] = [q, ss, ss / q, F, special.fdtrc(q, df, factor * F)]
+        lines[name] = [q, ss, ss / q, *f_and_p(fit, U)]
     lines["Residuals"] = [fit.df_residual, fit.deviance, fit.sigma**2, np.nan, np.nan]
     columns = ["df", "sum_of_squares", "mean_square", "F", "p_value"]
     found = pd.DataFrame.from_dict(lines, orient="index", columns=columns)

@@ -10,6 +10,7 @@ from ..formula.arithmetic import Rows
 from ..formula.columns import factor, spell
 from ..formula.dates import origins
 from ..formula.syntax import parse, quote
+from ..formula.terms import name_of
 from .fit import Fit
 
 MOST_ROWS = 300  # are averaged over for a plot, in the columns that two predictors share
@@ -41,7 +42,7 @@ def predictor_named(fit: Fit, name: object) -> str:
 def column_sources(fit: Fit) -> list[set[str]]:
     """For each column of X, the predictors that it is made from."""
     sources = {
-        ":".join(v.text for v in term) or "Intercept": {name for v in term for name in v.columns}
+        name_of(term): {name for v in term for name in v.columns}
         for term in fit.design.formula.terms
     }
     return [sources[term] for term in fit.design.terms]
