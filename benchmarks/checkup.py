@@ -22,7 +22,7 @@ sys.path.append(str(Path(__file__).resolve().parents[1]))  # for tests.support
 from tests.support.made_up import FAULTS, made_up
 from tests.support.two_faults import CASES, covered, study
 
-SEED = 2028
+SEED = 2029
 TABLES = 400  # for each case
 
 
@@ -45,17 +45,18 @@ def labelled(folder: Path) -> None:
 def ending(case: int, table: int) -> dict:
     found = study(np.random.default_rng([SEED, case, table]), CASES[case])
     fit = lk.ols(found.formula, found.data)
-    (first, _), (mended, widths), (knowing, least) = (
-        covered(one, found) for one in [fit, lk.checkup(fit).mended, found.knowing]
-    )
-    return {
+    report = lk.checkup(fit)
+    knowing, least = covered(found.knowing, found)
+    row = {
         "faults": " and ".join(CASES[case]) or "none",
         "truth is a candidate": found.is_candidate,
-        "first": first,
-        "mended": mended,
+        "first": covered(fit, found)[0],
         "knowing": knowing,
-        "width": np.mean((widths / least).clip(max=10)),  # after 1/y, one may be infinite
     }
+    for name, one in {"predict": report, "mended": report.mended}.items():
+        row[name], widths = covered(one, found)
+        row[f"{name} width"] = np.mean((widths / least).clip(max=10))  # after 1/y, one may be inf
+    return row
 
 
 def is_alarm(n: int, table: int) -> bool:
@@ -73,12 +74,10 @@ def simulated() -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     with get_context("spawn").Pool() as pool:
         jobs = [(case, table) for case in range(len(CASES)) for table in range(TABLES)]
-        ends, figures = (
-            pd.DataFrame(pool.starmap(ending, jobs)),
-            ["first", "mended", "knowing", "width"],
-        )
+        ends = pd.DataFrame(pool.starmap(ending, jobs))
+        figures = ["first", "knowing", "predict", "predict width", "mended", "mended width"]
         for by in ["faults", "truth is a candidate"]:
-            print(ends.groupby(by, sort=False)[figures].mean().round(3))
+            print(ends.groupby(by, sort=False)[figures].mean().round(3).to_string())
         print(ends[[*figures, "truth is a candidate"]].mean().round(4))
         for n, tables in [(15, 2000), (30, 2000), (100, 2000), (1000, 300)]:
             alarms = np.mean(pool.starmap(is_alarm, [(n, table) for table in range(tables)]))

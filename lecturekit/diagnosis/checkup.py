@@ -9,13 +9,19 @@ from . import facts, steps
 from .analysis import SPARE
 from .columns import BY_ROWS, Columns
 from .report import Report
-from .search import CLOSE, Search, score_of
+from .search import Search, score_of
 
 SMALL = 40  # residual degrees of freedom, below which moderate faults are often missed
+FAR = 10.0  # a score this far behind another is less than a hundredth as likely
+MOST_RIVALS = 8  # each takes a fit, and more would hardly move an interval
 NO_GROUPS = "No unused column marks groups, as far as it can tell. If one does, pass it as groups=."
 ALWAYS = (
     "Nothing in the data shows a predictor that wasn't recorded, a badly drawn sample, or what "
-    "causes what. A model chosen by looking has p-values that are somewhat too small."
+    "causes what."
+)
+SEARCHED = (
+    "A model chosen by looking has p-values and intervals that are somewhat too small, so to "
+    "predict, use report.predict(new), which allows for the search."
 )
 
 
@@ -37,7 +43,8 @@ def checkup(fit: Fit, groups: str | None = None, order: str | None = None) -> Re
     Report
         Its `findings` are in the order in which to deal with them. Each has a `kind`, the
         `evidence`, the `remedy`, a `lesson`, a `plot()`, and `code` for the next step. Its
-        `mended` is the fit that those steps end on.
+        `mended` is the fit that those steps end on, and `predict(new)` gives the median response
+        with intervals that allow for the search.
 
     References
     ----------
@@ -63,7 +70,7 @@ def checkup(fit: Fit, groups: str | None = None, order: str | None = None) -> Re
         read_timeline(f"rank({order})", fit.spec.sample)  # only to refuse one that is no time
     search = Search(Columns(fit, groups, order))
     if count := facts.counts(search):
-        return Report(fit, [count], mended=fit, gain=0, runner_up="", limits=[ALWAYS])
+        return Report(fit, [count], mended=fit, gain=0, rivals={}, limits=[ALWAYS])
     search.run()
     found, mended = steps.findings(search)
     if alike := facts.collinearity(mended):
@@ -73,20 +80,21 @@ def checkup(fit: Fit, groups: str | None = None, order: str | None = None) -> Re
         found,
         mended,
         gain=search.first.score - search.last.score,
-        runner_up=runner_up(search),
+        rivals=rivals(search),
         limits=limits(search),
     )
 
 
-def runner_up(search: Search) -> str:
-    """Many analyses differ only in an estimate, so look for one whose code differs."""
-    close = (one for one in search.seen if one.score < search.last.score + CLOSE)
-    codes = (
-        steps.code_for(search, one, search.changes(one))
-        for one in [search.last, *sorted(close, key=score_of)]
-    )
-    _, *others = dict.fromkeys(codes)  # the distinct codes in order, less the winner's
-    return others[0] if others else ""
+def rivals(search: Search) -> dict[str, float]:
+    """Many analyses differ only in an estimate, so keep the best of each that has other code."""
+    last = search.last
+    gaps: dict[str, float] = {}
+    for one in [last, *sorted(search.seen, key=score_of)]:
+        gap = max(one.score - last.score, 0)  # the winner isn't always the lowest: see Search.run
+        if gap > FAR or len(gaps) > MOST_RIVALS:
+            break
+        gaps.setdefault(steps.code_for(search, one, search.changes(one)), gap)
+    return dict(list(gaps.items())[1:])
 
 
 def limits(search: Search) -> list[str]:
@@ -110,4 +118,4 @@ def limits(search: Search) -> list[str]:
         )
     if fit.df_residual < SMALL:
         found.append(f"With {fit.n} rows, it can find only a large fault.")
-    return [*found, ALWAYS]
+    return [*found, ALWAYS, SEARCHED]

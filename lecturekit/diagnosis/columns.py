@@ -32,12 +32,13 @@ class Columns:
         columns = {n: c for n, c in self.sample.columns() if n not in formula.response.columns}
         # A column that the user names is the only one tried, both here and for the time.
         names = [groups] if groups else [n for n in columns if n not in numeric_predictors(fit)]
-        found = [g for name in names if (g := self.as_groups(name, is_given=bool(groups)))]
+        self.trusted = {groups, *formula.predictors}
+        found = [g for name in names if (g := self.as_groups(name))]
         self.levels = [g for g in found if g.name in formula.predictors]
         # A factor can't be added if a treatment goes by its levels, so those are groups too.
         self.groups = [g for g in found if g.count >= FEWEST or fixes_some(fit.design.X, g.codes)]
-        rest = [g for g in found if g not in self.groups + self.levels]
-        self.factors = [g for g in rest if g.name in fit.design.data]
+        taken = self.groups + self.levels
+        self.factors = [g for g in found if g not in taken and g.name in fit.design.data]
         clocks = [order] if order else [name for name in columns if is_clock(columns[name])]
         times = dict(filter(None, map(self.as_time, clocks)))  # with what to pass as order=
         # Groups that are listed in turn would pass for a series in the order of the rows.
@@ -57,14 +58,14 @@ class Columns:
             self.groups = []
             self.times = {fit.timeline: "None"} if fit.timeline else {}
 
-    def as_groups(self, name: str, is_given: bool) -> Groups | None:
+    def as_groups(self, name: str) -> Groups | None:
         """Its groups, or None if it can't mark any. Rows that lack a label make one more group."""
         column = self.sample.column(name, "groups")
         r = self.fit.r
         codes, labels = pd.factorize(column, use_na_sentinel=False)
         if not 1 < len(labels) <= MOST_LABELS * len(r):
             return None
-        if not is_given and name not in self.fit.design.formula.predictors:
+        if name not in self.trusted:
             if are_bands(self.fit.design.y, codes):
                 return None  # they were cut from y itself
             if column.dtype.kind in "iuf" and is_trend(

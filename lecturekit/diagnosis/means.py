@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
@@ -33,7 +34,7 @@ FORMS = {LOG: 0, "sqrt({})": 0, "I(1/{})": 0, "{0} + I({0}^2) + log({0})": 3}
 # And for what may follow it: the next power or two, or a change of slope.
 # {0} is the predictor, and {1} and {2} are the next two powers that the model lacks.
 BENDS = {"I({0}^{1})": 1, "I({0}^{1}) + I({0}^{2})": 3, "pmax({0} - median({0}), 0)": 2}
-SLIPS = 0.02  # of the rows. With no more at zero or below, powers are tried without them
+MOST = 0.98  # of the rows. If so many are positive, the rest may be slips, and powers are tried
 MOST_CROSSED = 6  # terms, and columns in the interaction of two. With more, chance rules
 
 
@@ -41,7 +42,7 @@ class Means:
     """Every column that any of them needs, in one `pool`: X, other terms, and then responses.
 
     `terms` are the changes on offer. `Y` is the slice of the pool that has a response for each of
-    the `powers`. `barred` marks the rows where y is zero or less, which bar a logarithm.
+    the `powers`. `barred` lists the rows where y is zero or less, which go if the power changes.
     """
 
     def __init__(self, fit: Fit, factors: list[Groups]) -> None:
@@ -134,15 +135,15 @@ class Means:
         """
         scale = self.fit.scale
         design = self.fit.design
-        self.barred = scale.original <= 0
-        may_vary = (
-            self.formula.intercept and scale.name in design.data and self.barred.mean() <= SLIPS
-        )
-        if may_vary and is_wide(scale.original[~self.barred]):
+        positive = scale.original > 0
+        self.barred: Any = ()
+        may_vary = self.formula.intercept and scale.name in design.data and positive.mean() >= MOST
+        if may_vary and is_wide(scale.original[positive]):
             found = {power: scaled_response(scale.original, power) for power in POWERS}
             # The fit's own power is the one that gives its response, but for a shift and a factor.
             for own, y in found.items():
-                if on_a_line(y[~self.barred], design.y[~self.barred]):
+                if on_a_line(y[positive], design.y[positive]):
+                    self.barred = np.flatnonzero(~positive)
                     return {own: y} | found
         return {1: design.y}
 

@@ -49,15 +49,14 @@ def correlations(r: np.ndarray, columns: Columns) -> Iterator[Change]:
     groups = columns.groups
     for timeline, code in columns.times.items():
         alpha = partial_autocorrelations(r, timeline.times).clip(-HIGHEST, HIGHEST)
-        if code == BY_ROWS:  # which mere sorting can mimic
-            model = Autoregression(timeline=timeline, alpha=alpha[:1])
-            cost = charge(n, trifle=SORTING) + CHANGE  # more, for the guess that it is a time
-            yield Change("serial", (timeline.name,), cost, model, urgency=1 / BY_DESIGN)
-            continue
-        for order in [1] if timeline.skipped else [1, 2]:
+        for order in [1] if timeline.skipped or code == BY_ROWS else [1, 2]:
             model = Autoregression(timeline=timeline, order=order, alpha=alpha[:order])
             cost = charge(n, len(columns.times), order)
-            yield Change("serial", (timeline.name,), cost, model, urgency=BY_DESIGN)
+            urgency: float = BY_DESIGN
+            if code == BY_ROWS:  # mere sorting can mimic it, and it is only a guess at the time
+                cost = charge(n, trifle=SORTING) + CHANGE
+                urgency = 1 / BY_DESIGN
+            yield Change("serial", (timeline.name,), cost, model, urgency=urgency)
     for g in groups:
         if g in columns.levels:  # each has its own mean already, so look for a drift within it
             # Each row's place, once the rows are sorted by group.

@@ -4,12 +4,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html import escape
 from textwrap import fill, indent
+from types import SimpleNamespace
 from typing import Any
+
+import pandas as pd
 
 from ..display import code_html, plain_html
 from ..errors import attempt
+from ..models.averaging import averaged
 from ..models.comparison import describe
 from ..models.fit import Fit
+from ..models.fitting import ols
+from ..models.updating import update
+
+CLOSE = 2.0  # a score this near another is less than three times less likely
 
 
 @dataclass
@@ -31,7 +39,7 @@ class Finding:
         return getattr(plot, name)(fit, **options)
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True)
 class Report:
     """What lk.checkup returns."""
 
@@ -39,8 +47,22 @@ class Report:
     findings: list[Finding]
     mended: Fit  # where the steps end
     gain: float  # by how much its score is the better
-    runner_up: str  # the code for an analysis that is nearly as good, if there is one
+    rivals: dict[str, float]  # the code for other analyses, with how far each score is behind
     limits: list[str]  # what it couldn't see
+
+    @property
+    def runner_up(self) -> str:
+        """The code for an analysis that is nearly as good, if there is one."""
+        return next((code for code, gap in self.rivals.items() if gap < CLOSE), "")
+
+    def predict(self, new: Any, level: float = 0.95) -> pd.DataFrame:
+        """The median response in each new row, with an interval that allows for the search.
+
+        `mended.predict` takes its model as known. This averages over the rivals too, each with a
+        weight of exp(−score/2), so its intervals are wider wherever they disagree.
+        """
+        fits = {attempt(run, code, self.fit): gap for code, gap in self.rivals.items()}
+        return averaged(self.mended, fits, new, level)
 
     def _parts(self) -> Iterator[tuple[str, str, Finding | None]]:
         """Each as HTML and as text, and the finding whose picture comes after it."""
@@ -76,11 +98,18 @@ class Report:
                 display(figure)
 
 
+def run(code: str, fit: Fit) -> Fit:
+    """So a fit is just what its code gives. Each name and label in it has been through repr."""
+    lk = SimpleNamespace(ols=ols, update=update)
+    return eval(code.removeprefix("fit = "), {"lk": lk, "fit": fit, "data": fit.spec.sample.table})
+
+
 def paragraph(
     head: str, text: str, code: str = "", shown: Finding | None = None
 ) -> tuple[str, str, Finding | None]:
     html = f"<p><b>{escape(head)}</b> {escape(text)}</p>"
     text = fill(f"{head} {text}", width=95)
     if code:
-        return html + code_html(code), f"{text}\n{indent(code, '    ')}", shown
+        html += code_html(code)
+        text += "\n" + indent(code, "    ")
     return html, text, shown

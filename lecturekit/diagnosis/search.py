@@ -24,7 +24,6 @@ from .columns import Columns
 from .means import LOG, POWERS, Means
 
 SETTLED = 1.0  # a gain below this is only an estimate being polished
-CLOSE = 2.0  # a score this near another is less than three times less likely
 MOST_STEPS = 8  # each makes one change to the errors, which have only three parts
 SIDE_STEPS = 2  # are enough to find two faults that, between them, pass for another
 score_of = attrgetter("score")
@@ -56,8 +55,8 @@ class Search:
 
     def run(self) -> None:
         """A wrong scale and a fault in the errors can pass for each other, so each gets a turn."""
-        rows = np.flatnonzero(self.means.barred)
-        if len(rows) and len(self.means.powers) > 1:  # no other scale can show until those rows go
+        rows = self.means.barred
+        if len(rows):  # no other scale can show until those rows go
             cost = len(rows) * charge(self.fit.n, ways=self.fit.n)
             self.score(Errors(Change("outliers", (), cost, rows)), frozenset())
         self.descend(lambda one: one.power == self.first.power, SIDE_STEPS)  # on the user's scale
@@ -133,26 +132,22 @@ class Search:
                 yield best
 
     def _score(self, errors: Errors, terms: frozenset[Change]) -> list[Analysis]:
-        """With the user's own power of the response, and with any that is near the best."""
+        """An analysis for each power of the response, with the user's own first."""
         deviance, log_det, _ = self.likelihood(errors).of(self.means.X(terms), self.means.Y)
         log_det -= self.log_det(terms)  # which leaves only what V does to it
         charges = self.charge_for(errors) + sum(term.charge for term in terms)
         scores = deviance + log_det + self.scale_charges + charges
         # With any power but the user's, a predictor's logarithm costs only ALONG.
         scores[1:] -= sum(term.charge - ALONG for term in terms if term.model == LOG)
-        kept = {0, *np.flatnonzero(scores < scores.min() + CLOSE)}
-        found = [Analysis(scores[j], self.means.powers[j], terms, errors) for j in sorted(kept)]
+        found = [
+            Analysis(scores[j], power, terms, errors) for j, power in enumerate(self.means.powers)
+        ]
         self.seen += found
         return found
 
     def charge_for(self, errors: Errors) -> float:
         outliers, _, correlation = errors
-        if (
-            outliers
-            and correlation
-            and correlation.kind == "serial"
-            and correlation.model.order > 1
-        ):
+        if outliers and correlation and "phi2" in correlation.model.correlation:
             return np.inf  # AR(2) can't bridge a gap
         return sum(part.charge for part in errors if self.is_new(part))
 

@@ -1,6 +1,5 @@
 """The differences between the first analysis and the last, as findings with their code."""
 
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -8,13 +7,15 @@ import numpy as np
 from ..display import quoted
 from ..errors import attempt, rows
 from ..models.fit import Fit
-from ..models.fitting import ols
 from ..models.units import read_groups
-from ..models.updating import naming, update
+from ..models.updating import naming
 from .analysis import Analysis, Change
-from .report import Finding
+from .proposals import HIGHEST
+from .report import Finding, run
 from .search import Search, score_of
 from .wording import KINDS
+
+PLAIN = ("OLS", "MM")  # the methods whose steps start from ordinary least squares
 
 
 def findings(search: Search) -> tuple[list[Finding], Fit]:
@@ -26,7 +27,7 @@ def findings(search: Search) -> tuple[list[Finding], Fit]:
             urgency = one.errors.correlation.urgency if search.is_new(one.errors.correlation) else 1
             # There is just one kind, and the first analysis that has it is the best.
             gains.setdefault(min(kinds), urgency * (search.first.score - one.score))
-    if search.means.barred.any() and "scale" in changes:  # those rows must go before it can change
+    if len(search.means.barred) and "scale" in changes:  # those rows must go before it can change
         gains["outliers"] = np.inf
     found: list[Finding] = []
     done = {}
@@ -68,14 +69,18 @@ def code_for(search: Search, analysis: Analysis, done: dict[str, list[Change]]) 
         options.append(f"without={naming(aside, fit)}")
         if "phi2" in fit.correlation:  # the fit has AR(2) errors, which can't bridge a gap
             options.append("ar=1")
-    elif options and fit.method in ("OLS", "MM") and not fit.errors.is_sandwich:
+    elif options and fit.method in PLAIN and not fit.errors.is_sandwich:
         # Only the formula changes, and there is nothing else to keep, so write the fit afresh.
         call = f"lk.ols({formula}, data)"
         options = []
     if "variance" in done:  # HC3 divides by 1 − h, so it fails at a leverage of 1
         sandwich = '.robust("HC3")' if fit.qr.leverage.max() < 1 else '.robust("HC1")'
     for part in done.get("groups", []):
-        sandwich = f'.robust("HC3", cluster={cluster_code(fit, *part.names)})'
+        groups = cluster_code(fit, *part.names)
+        sandwich = f'.robust("HC3", cluster={groups})'
+        # Not for a drift within levels, nor for rows that are only copies of one another.
+        if fit.method in PLAIN and part.model.groups and part.model.rho < HIGHEST:
+            options.append(f"groups={groups}")
     for part in done.get("serial", []):
         order = search.columns.times[part.model.timeline]
         if fit.method == "WLS":
@@ -94,12 +99,6 @@ def cluster_code(fit: Fit, name: str) -> str:
     return f"data[{quoted(name)}].map(str).str.strip().str.lower()"
 
 
-def run(code: str, fit: Fit) -> Fit:
-    """So `mended` is just what the code gives. Each name and label in it has been through repr."""
-    lk = SimpleNamespace(ols=ols, update=update)
-    return eval(code.removeprefix("fit = "), {"lk": lk, "fit": fit, "data": fit.spec.sample.table})
-
-
 def described(
     kind: str, changes: list[Change], code: str, before: Fit, after: Fit, search: Search
 ) -> Finding:
@@ -111,7 +110,6 @@ def described(
     if kind == "serial":  # the times of those rows that earlier steps have kept
         along = model.timeline.times[before.spec.sample.kept[search.fit.spec.sample.kept]]
     plotted = after if kind == "interaction" else before  # only a fit that has one can show it
-    picture = (words.plot, plotted, {words.option: along})
     subject = rows(search.fit.y.index[model]) if kind == "outliers" else " and ".join(names)
     facts = {
         "names": subject or "the fitted values",
@@ -119,7 +117,12 @@ def described(
         "before": before,
         "after": after,
     }
-    title = words.title.format(**facts)
-    evidence = words.evidence.format(**facts)
-    remedy = words.remedy.format(**facts)
-    return Finding(words.kind, title, evidence, remedy, words.lesson, code, picture)
+    return Finding(
+        kind=words.kind,
+        title=words.title.format(**facts),
+        evidence=words.evidence.format(**facts),
+        remedy=words.remedy.format(**facts),
+        lesson=words.lesson,
+        code=code,
+        picture=(words.plot, plotted, {words.option: along}),
+    )

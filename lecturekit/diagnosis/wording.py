@@ -79,7 +79,8 @@ KINDS = {
         "Rows of the same {names} aren't independent",
         "Their residuals have a correlation of about {model.correlation[rho]:.2f}, so the usual "
         "standard errors are wrong, and HC3 alone doesn't notice.",
-        "Cluster the standard errors, which leaves the estimates as they are.",
+        "Cluster the standard errors. A random intercept, where the fit can take one, adds "
+        "precision, but it moves the estimates, so compare them with the old ones.",
     ),
     "serial": Words(
         "serial",

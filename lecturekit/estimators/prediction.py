@@ -38,6 +38,25 @@ def slope_of(inverse: Inverse, eta: np.ndarray, step: float) -> np.ndarray:
 # The rest is beyond the lessons.
 
 
+def model_average(found: np.ndarray, weights: np.ndarray, level: float) -> np.ndarray:
+    """Buckland's average of several models, whose variance includes how far they disagree.
+
+    found[k, i] is model k's estimate, lower end and upper end for row i, and the result has the
+    same three for each row. The first model always counts, and another wherever it is finite.
+    """
+    counts = np.isfinite(found).all(axis=2, keepdims=True)
+    counts[0] = True
+    w = weights[:, None, None] * counts
+    w = w / w.sum(axis=0)
+    found = np.where(counts, found, 0)
+    estimates = found[:, :, :1]
+    average = np.sum(w * estimates, axis=0)
+    z = special.ndtri((1 + level) / 2)
+    # Each side has a margin of its own, since an interval that was transformed back is lopsided.
+    squares = (found - estimates) ** 2 + (z * (estimates - average)) ** 2
+    return average + [0, -1, 1] * np.sqrt(np.sum(w * squares, axis=0))
+
+
 def thin(errors: np.ndarray, bins: int = 1000) -> tuple[np.ndarray, np.ndarray]:
     """Errors and their shares. Many thousands would make smearing take n² steps, so those in
     each narrow bin give way to two points with the same mean and variance."""

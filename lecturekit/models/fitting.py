@@ -153,10 +153,14 @@ def gls(
         check_size(len(data), len(data), "The covariance", mend)
         with within_memory("The covariance", mend):
             spec = replace(spec, whiten=Cholesky(cholesky(covariance, data.index, keep)))
-    if groups is not None:
-        found = read_groups(groups, spec.sample, "groups")
-        spec = replace(spec, whiten=RandomIntercept(groups=found))
-    return solve(spec)
+    return solve(with_groups(spec, groups))
+
+
+def with_groups(spec: Specification, groups: Any) -> Specification:
+    """With a random intercept, if there are groups."""
+    if groups is None:
+        return spec
+    return replace(spec, whiten=RandomIntercept(groups=read_groups(groups, spec.sample, "groups")))
 
 
 def with_series(spec: Specification, ar: int | None, order: Any) -> Specification:

@@ -10,7 +10,7 @@ from ..errors import LecturekitError
 from ..formula.syntax import TOKEN, quote
 from ..formula.terms import spelt
 from .fit import Fit, check_fit
-from .fitting import with_series
+from .fitting import with_groups, with_series
 from .inputs import Sample
 
 
@@ -21,6 +21,7 @@ def update(
     *,
     ar: int | None = None,
     order: Any = None,
+    groups: Any = None,
 ) -> Fit:
     """Fit again by the same method and with the same kind of errors, after a change.
 
@@ -35,6 +36,8 @@ def update(
         row. In a series they become gaps.
     ar, order : optional
         Autoregressive errors, as in lk.gls, for a fit by lk.ols or one that has them already.
+    groups : optional
+        A random intercept, as in lk.gls, for a fit by lk.ols or one that has one already.
 
     Returns
     -------
@@ -57,9 +60,14 @@ def update(
             f"Autoregressive errors can't be added to this {fit.method} fit. Start from lk.ols; or "
             "to keep weights, use fit.robust('HAC')."
         )
+    if groups is not None and (ar is not None or (fit.method != "OLS" and not fit.whiten.groups)):
+        raise LecturekitError(
+            "A random intercept can't be joined with weights, a series or a resistant fit. Start "
+            "from lk.ols, or use fit.robust(cluster=...)."
+        )
     formula = None if formula is None else with_dots_filled(fit, formula)
     spec = fit.spec.changed(formula, rows_named(fit.spec.sample, without))
-    return fit.refit(with_series(spec, ar, order))
+    return fit.refit(with_groups(with_series(spec, ar, order), groups))
 
 
 def rows_named(sample: Sample, without: Any) -> np.ndarray:

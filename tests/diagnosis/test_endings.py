@@ -128,6 +128,23 @@ def test_groups_do_not_hide_a_wrong_scale():
     )
 
 
+def test_groups_end_on_a_random_intercept_that_is_clustered_too():
+    data = pd.DataFrame(power_law(np.random.default_rng(0), between=0.3))
+    mended = lk.checkup(lk.ols("log(y) ~ log(x)", data)).mended
+    expected = lk.gls("log(y) ~ log(x)", data, groups="site").robust("HC3", cluster="site")
+    assert mended.tidy().to_numpy() == pytest.approx(expected.tidy().to_numpy())
+
+
+@pytest.mark.parametrize("how", ["weighted", "copied"])
+def test_groups_that_can_take_no_random_intercept_are_still_clustered(how):
+    data = pd.DataFrame(power_law(np.random.default_rng(0), between=0.3))
+    fit = lk.wls("log(y) ~ log(x)", data, weights="1/sqrt(x)")
+    if how == "copied":
+        fit = lk.ols("log(y) ~ log(x)", pd.concat([data.assign(site=range(120))] * 3))
+    mended = lk.checkup(fit, groups="site").mended
+    assert (mended.method, mended.cov_type) == (fit.method, "clustered HC3")
+
+
 @pytest.mark.parametrize("kind", ["groups", "serial"])
 def test_dependent_rows_and_a_slip_are_both_dealt_with(kind):
     def make(rng):
@@ -298,9 +315,11 @@ def test_the_findings_do_not_depend_on_names_units_or_order(seed):
 def test_following_the_advice_covers_nearly_as_well_as_knowing_the_truth():
     studies = [study(np.random.default_rng(k), CASES[k % len(CASES)]) for k in range(270)]
     firsts = [lk.ols(one.formula, one.data) for one in studies]
-    first, mended, knowing = (
+    checked = [lk.checkup(fit) for fit in firsts]
+    first, mended, averaged, knowing = (
         np.mean([covered(fit, one)[0] for fit, one in zip(fits, studies, strict=True)])
-        for fits in [firsts, [lk.checkup(f).mended for f in firsts], [s.knowing for s in studies]]
+        for fits in [firsts, [r.mended for r in checked], checked, [s.knowing for s in studies]]
     )
     # The benchmark has tables enough for a finer test.
     assert first < 0.75 and mended > knowing - 0.04
+    assert averaged > max(mended, knowing - 0.02)

@@ -1,5 +1,7 @@
 """Linear hypotheses, lk.update, and the table for a report."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -114,6 +116,18 @@ def test_rows_are_named_as_pandas_names_them(cars):
     ]
     assert [left(nested.swaplevel(), key) for key in ["mazda", ("mazda", 55)]] == [186, 202]
     assert left(cars, cars["n_cylinders"] == 2) == 199
+
+
+def test_update_adds_a_random_intercept(cars, refused):
+    formula = "city_distance ~ curb_weight"
+    expected = lk.gls(formula, cars.drop(3), groups="make").tidy().to_numpy()
+    for fit in [lk.ols(formula, cars), lk.gls(formula, cars, groups="engine_type")]:
+        assert lk.update(fit, without=3, groups="make").tidy().to_numpy() == approx(expected)
+    for method in [lk.resistant, partial(lk.wls, weights="curb_weight"), partial(lk.gls, ar=1)]:
+        with refused("random intercept can't be joined"):
+            lk.update(method(formula, cars.drop(columns="make")), groups=cars["make"])
+    with refused("random intercept can't be joined"):
+        lk.update(lk.ols(formula, cars), ar=1, groups="make")
 
 
 def test_update_refuses_other_rows(cars, refused):

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 import lecturekit as lk
+from lecturekit.diagnosis.report import Report
 from tests.support.made_up import ar1_errors
 
 FAULTS = ["scale", "bend", "funnel", "groups", "series", "slip", "clump"]
@@ -102,9 +103,12 @@ def study(rng: np.random.Generator, faults: tuple[str, ...]) -> Study:
     )
 
 
-def covered(fit: lk.Fit, study: Study) -> tuple[float, np.ndarray]:
+def covered(fit: lk.Fit | Report, study: Study) -> tuple[float, np.ndarray]:
     """The share of the three medians that its 95% intervals hold, and their widths."""
     points = study.points.assign(sex="f")  # in case the fit has taken that in
-    found = fit.predict(points, "confidence", scale="original")
+    if isinstance(fit, Report):
+        found = fit.predict(points)
+    else:
+        found = fit.predict(points, "confidence", scale="original")
     holds = (found["lower"] <= study.medians) & (study.medians <= found["upper"])
     return holds.mean(), (found["upper"] - found["lower"]).to_numpy()
