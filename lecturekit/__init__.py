@@ -2,7 +2,7 @@
 
 import lazy_loader
 
-__version__ = "0.4.1"
+__version__ = "0.4.2"
 
 # The names are listed in __init__.pyi. Each is imported when it is first used, so that a script
 # that only fits a model doesn't wait for Matplotlib, nor the command line for either.

@@ -59,7 +59,8 @@ class Report:
         """The median response in each new row, with an interval that allows for the search.
 
         `mended.predict` takes its model as known. This averages over the rivals too, each with a
-        weight of exp(−score/2), so its intervals are wider wherever they disagree.
+        weight of exp(−score/2), so its intervals are wider wherever they disagree. An analysis with
+        an uneven spread is fitted with weights, and keeps its sandwich.
         """
         fits = {attempt(run, code, self.fit): gap for code, gap in self.rivals.items()}
         return averaged(self.mended, fits, new, level)

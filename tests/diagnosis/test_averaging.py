@@ -43,16 +43,30 @@ def test_the_best_analysis_keeps_an_endless_interval():
 
 
 @pytest.mark.parametrize("level", [0.8, 0.95])
-def test_with_no_rivals_it_is_the_mended_fit_s_interval(report, level):
-    alone = replace(report, rivals={}).predict(INCOMES, level)
-    assert alone.to_numpy() == approx(own(report.mended, INCOMES, level))
+def test_with_no_rivals_it_is_the_mended_fit_s_interval(level):
+    report = lk.checkup(lk.ols("demand ~ usage", lk.load("electric")))
+    alone = replace(report, rivals={}).predict({"usage": [500, 3000]}, level)
+    assert alone.to_numpy() == approx(own(report.mended, {"usage": [500, 3000]}, level))
+
+
+def test_in_a_funnel_it_is_narrower_than_the_sandwich_alone_and_still_covers():
+    widths, holds = [], []
+    for seed in range(60):
+        rng = np.random.default_rng(seed)
+        x = rng.uniform(1, 10, 150)
+        report = lk.checkup(lk.ols("y ~ x", {"x": x, "y": x - 9 + x * rng.normal(size=150)}))
+        _, lower, upper = report.predict({"x": 2}).iloc[0]
+        _, low, high = own(report.mended, {"x": 2})[0]
+        widths.append((upper - lower) / (high - low))
+        holds.append(lower < -7 < upper)
+    assert np.mean(widths) < 0.8 and np.mean(holds) > 0.88
 
 
 def test_it_is_widest_where_the_rivals_disagree(report):
     averaged = report.predict(INCOMES)
     _, lower, upper = own(report.mended, INCOMES).T
     ratios = ((averaged["upper"] - averaged["lower"]) / (upper - lower)).to_numpy()
-    assert 1 < ratios[0] < ratios[2] / 2  # the square turns down among the richest
+    assert ratios[0] < 1.5 and ratios[2] > 3  # the square turns down among the richest
 
 
 def test_the_rivals_are_other_analyses_with_the_nearest_first(report):
