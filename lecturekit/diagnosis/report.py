@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from ..display import code_html, plain_html
-from ..errors import attempt
+from ..errors import LecturekitError, attempt
 from ..models.averaging import averaged
 from ..models.comparison import describe
 from ..models.fit import Fit
@@ -62,6 +62,8 @@ class Report:
         weight of exp(−score/2), so its intervals are wider wherever they disagree. An analysis with
         an uneven spread is fitted with weights, and keeps its sandwich.
         """
+        if any(finding.kind == "counts" for finding in self.findings):
+            raise LecturekitError("No linear fit suits counts. Predict from the report's GLM.")
         fits = {attempt(run, code, self.fit): gap for code, gap in self.rivals.items()}
         return averaged(self.mended, fits, new, level)
 

@@ -23,7 +23,10 @@ def findings(search: Search) -> tuple[list[Finding], Fit]:
     changes = search.changes(search.last)
     gains: dict[str, float] = {}
     for one in sorted(search.seen, key=score_of):  # the most that each kind gains on its own
-        if one.score < search.first.score and len(kinds := search.changes(one)) == 1:
+        if one.score >= search.first.score:
+            break
+        unscaled = search.score(one.errors, one.terms)[0]  # a power must add to what the terms gain
+        if one.score <= unscaled.score and len(kinds := search.changes(one)) == 1:
             urgency = one.errors.correlation.urgency if search.is_new(one.errors.correlation) else 1
             # There is just one kind, and the first analysis that has it is the best.
             gains.setdefault(min(kinds), urgency * (search.first.score - one.score))

@@ -24,8 +24,10 @@ def averaged(best: Fit, rivals: dict[Fit | None, float], new: Any, level: float)
     found = [own[COLUMNS]]
     gaps = [0.0]
     for rival, gap in rivals.items():
-        # One may have been refused, or may need the logarithm of a new x that is negative.
-        if rival and (other := attempt(weighted(rival).predict, *asked)) is not None:
+        if not rival or rival.whiten.wanders:  # it was refused, or it has no level to predict
+            continue
+        other = attempt(weighted(rival).predict, *asked)
+        if other is not None:  # it may need the logarithm of a new x that is negative
             found.append(other[COLUMNS])
             gaps.append(gap)
     average = model_average(np.array(found), np.exp(-np.array(gaps) / 2), level)

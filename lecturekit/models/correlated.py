@@ -74,6 +74,10 @@ class Autoregression(Whitening):
             return {"rho": float(self.alpha[0])}
         return {f"phi{k + 1}": v for k, v in enumerate(autoregressive.ar_coefficients(self.alpha))}
 
+    @property
+    def wanders(self) -> bool:
+        return self.alpha[0] > 0.999
+
     def log_determinant(self, n: int) -> float:
         return autoregressive.ar_log_determinant(self.alpha, self.timeline.steps, n)
 
@@ -94,7 +98,7 @@ class Autoregression(Whitening):
             f"AR({self.order}) errors in {self.timeline.words}: {found}, by REML. "
             "The df are Satterthwaite's."
         ]
-        if self.alpha[0] > 0.999:
+        if self.wanders:
             notes.append(
                 "The errors wander like a random walk, so s and the intercept mean nothing. "
                 "The other coefficients rest on the changes from step to step."

@@ -46,6 +46,11 @@ class Whitening:
         return {}
 
     @property
+    def wanders(self) -> bool:
+        """Whether the errors are a random walk, which has no level to return to."""
+        return False
+
+    @property
     def notes(self) -> list[str]:
         return []
 

@@ -85,6 +85,17 @@ def test_a_rival_that_can_not_predict_the_new_rows_is_left_out():
     assert logged.predict({"x": 1}).to_numpy() != approx(own(report.mended, {"x": 1}))
 
 
+def test_a_rival_whose_errors_are_a_random_walk_is_left_out():
+    found = lk.checkup(lk.ols("co2 ~ year", lk.load("co2"))).predict({"year": 1980}).iloc[0]
+    assert 335 < found["lower"] < found["upper"] < 342
+
+
+def test_counts_are_not_predicted_by_a_linear_fit(refused):
+    report = lk.checkup(lk.ols("visits ~ illness", lk.load("visits")))
+    with refused("No linear fit suits counts"):
+        report.predict({"illness": 10})
+
+
 def test_new_rows_keep_their_labels_and_their_gaps(report):
     found = report.predict(pd.DataFrame({"income": [500, None]}, index=["a", "b"]))
     assert found.loc["a"].notna().all() and found.loc["b"].isna().all()
