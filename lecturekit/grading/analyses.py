@@ -21,7 +21,7 @@ from .records import DataAndKeys, Json
 from .solver import Namespace, Solver, compiled, running
 from .source import is_computed, name_of
 
-MOST = 150  # analyses in one search
+MOST = 150  # pairs of slips in one search
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def keys_after(
 ) -> Iterator[tuple[list[str], WorkedKey]]:
     """Each way to make that many wrong choices in this question, and the key that it leads to."""
     key_with = reach(solver, name, dealt, so_far)
-    for taken in islice(ways(OFFERED.copy(), slips), MOST):
+    for taken in islice(ways(OFFERED.copy(), slips), MOST if slips > 1 else None):
         with suppress(LecturekitError):  # what can't be worked out, no student has handed in
             yield taken, key_with(taken)
 

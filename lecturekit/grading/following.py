@@ -15,6 +15,7 @@ from .upgrade import keys_without_source
 
 FOLLOWS = "Right, given your earlier answers."
 UNKNOWN = "That isn't the answer, and none of the usual mistakes leads to it."
+NO_KEY = "No key could be worked from the earlier answers."
 ESTIMATE_ONLY = "Your estimate is right, but the rest of your answer isn't."
 IN_PART = "Your estimate follows from that, but the rest of your answer doesn't."
 VARIABLES = re.compile(r"[\[(]?[^\W\d]\w*(, [^\W\d]\w*)*[\])]?")
@@ -28,39 +29,42 @@ def follow(
     if as_dealt.status != "wrong":
         return as_dealt, []
     in_part = []  # analyses that give the estimate, so that at least its model is followed
+    failures: list[LecturekitError] = []
     for slips in range(3):
         named = []  # mistakes that a key knows
-        try:
-            for taken, key in candidates(name, so_far, slips, dealt, assignment):
-                verdict = judge(values, key)
-                if verdict.status == "right" and slips:
-                    return Verdict("wrong", " ".join(taken[:slips])), taken
-                if verdict.status == "right":
-                    message = " ".join(["Right.", *taken]) if taken else FOLLOWS
-                    return Verdict("right", message), taken
-                if verdict.message:
-                    message = " ".join([*taken[:slips], verdict.message])
-                    named.append((Verdict("wrong", message), taken))
-                if slips < 2 and has_estimate(values[0], key):
-                    said = [*taken[:slips], IN_PART if slips else ESTIMATE_ONLY]
-                    in_part.append((Verdict("wrong", " ".join(said)), taken))
-        except LecturekitError as error:
-            return Verdict("error", f"No key could be worked from the earlier answers. {error}"), []
+        for taken, key in candidates(name, so_far, slips, dealt, assignment, failures):
+            verdict = judge(values, key)
+            if verdict.status == "right" and slips:
+                return Verdict("wrong", " ".join(taken[:slips])), taken
+            if verdict.status == "right":
+                message = " ".join(["Right.", *taken]) if taken else FOLLOWS
+                return Verdict("right", message), taken
+            if verdict.message:
+                message = " ".join([*taken[:slips], verdict.message])
+                named.append((Verdict("wrong", message), taken))
+            if slips < 2 and has_estimate(values[0], key):
+                said = [*taken[:slips], IN_PART if slips else ESTIMATE_ONLY]
+                in_part.append((Verdict("wrong", " ".join(said)), taken))
         if named:
             return named[0]
         if as_dealt.message:
             return as_dealt, []
+    if failures:
+        return Verdict("error", f"{NO_KEY} {failures[0]}"), []
     return in_part[0] if in_part else (Verdict("wrong", UNKNOWN), [])
 
 
 def candidates(
-    name: str, so_far: Analysis, slips: int, dealt: DataAndKeys, assignment: Assignment
+    name: str,
+    so_far: Analysis,
+    slips: int,
+    dealt: DataAndKeys,
+    assignment: Assignment,
+    failures: list[LecturekitError],
 ) -> Iterator[tuple[list[str], WorkedKey]]:
+    """Where the earlier answers lead to no key, the reason goes into `failures`."""
     if (solver := assignment.solver) is None:
         yield from keys_without_source(assignment, dealt, name, so_far.answers)
-        return
-    has_choices = any("lk.choice(" in cell["source"] for cell in solver.computed[name].cells)
-    if slips and not has_choices:
         return
     answers = {
         question: value
@@ -74,13 +78,16 @@ def candidates(
         paths += [Analysis(decisions, so_far.choices[k:]) for k in range(len(so_far.choices) + 1)]
     if not (slips or is_decision(dealt.keys[name])):
         paths += [Analysis(typed, so_far.choices) for typed in retyped(answers, dealt)]
-    tried = [] if has_choices else [Analysis()]  # whose key is the dealt one
+    tried = []
     for path in paths:
         if all([value] == dealt.keys[q].right for q, value in path.answers.items()):
             path = path if path.choices else Analysis()
         if path not in tried:
             tried.append(path)
-            yield from keys_after(solver, name, dealt, path, slips)
+            try:
+                yield from keys_after(solver, name, dealt, path, slips)
+            except LecturekitError as failure:
+                failures.append(failure)
 
 
 def is_used_later(name: str, solver: Solver) -> bool:

@@ -78,20 +78,26 @@ def mark(assignment: Assignment, notebook: ReadNotebook, rerun: Rerun | None) ->
     before = assignment.result(student.id)
     formerly = before.verdicts if before and before.submission == submission else {}
     verdicts, so_far, notes = {}, Analysis(), list(notebook.notes)
+    unknown = ""  # the last question whose answer couldn't be had
     for name, answer in notebook.answers.items():
-        key, former = key_digest(notebook.dealt.keys[name]), formerly.get(name, Verdict("pending"))
-        if answer.lack and not rerun:  # an earlier run's verdict stands, if its key does
-            stands = former.key == key and former.status != "pending"
-            not_run = f"{answer.lack} There was no sandbox to run the notebook in."
-            verdicts[name] = former if stands else Verdict("pending", not_run)
-            continue
+        key = key_digest(notebook.dealt.keys[name])
+        former = formerly.get(name, Verdict("pending"))
         receipt = rerun.receipts.last(name) if rerun and answer.lack else answer.receipt
         verdict = verdict_on(receipt, name, so_far, notebook.dealt, assignment)
         if receipt and receipt.is_blank and work[name]:
             variable = assignment.computed[name].answer
             verdict = Verdict("error", f"There is code, but it left no answer in `{variable}`.")
-        if rerun and answer.lack:
+        if answer.lack:
             verdict = after_rerun(verdict, answer, rerun)
+        if verdict.status == "pending":
+            unknown = name
+        elif unknown and verdict.status == "wrong" and verdict.answer:  # or a slip could cost twice
+            doubt = f"It doesn't match its key, but it may follow from {unknown}, which is unknown."
+            verdict = replace(verdict, status="pending", message=doubt)
+        stands = not rerun and former.key == key and former.status != "pending"
+        if verdict.status == "pending" and stands:  # an earlier run has settled it
+            verdicts[name] = former
+            continue
         note = answer.note
         if former.status == "right" and verdict.status == "wrong":
             note = "It was right when it was last graded, and is not by today's key."
@@ -127,8 +133,10 @@ def verdict_on(
     return replace(verdict, answer=in_words(values, key, assignment.questions[name]))
 
 
-def after_rerun(verdict: Verdict, answer: Answer, rerun: Rerun) -> Verdict:
+def after_rerun(verdict: Verdict, answer: Answer, rerun: Rerun | None) -> Verdict:
     """Points aren't lost to what may be this machine's fault, and an error is always named."""
+    if not rerun:
+        return Verdict("pending", f"{answer.lack} There was no sandbox to run the notebook in.")
     if verdict.status != "right" and rerun.wanted:
         return Verdict("pending", f"{answer.lack} Running it met with {rerun.wanted}")
     if verdict.status == "error" and rerun.errors:

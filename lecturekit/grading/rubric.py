@@ -8,16 +8,20 @@ from .assignment import Assignment
 from .records import RubricItem
 
 Rubric = dict[str, dict[str, RubricItem]]  # by question, and then by each item's key
-ITEM = re.compile(r"(?m)^[-*] +\((-?\d+\.?\d*)(?: points?)?\) +(.+)")
+NUMBER = r"[-+−]?(?:\d{1,4}(?:[.,]\d*)?|[.,]\d+)"
+# As in Markdown, an item goes on until a blank line or the next bullet.
+ITEM = re.compile(rf"(?m)^[-*+] +\(({NUMBER})(?: points?)?\) +(.+(?:\n(?! *[-*+] ).*\S.*)*)")
+OVERTAKEN = "Not saved: someone else has changed this item since it was shown. Reload the page."
 
 
 def read_rubric(assignment: Assignment) -> Rubric:
     rubric = {}
     for name, question in assignment.questions.items():
         listed = ITEM.findall(assignment.stored.models.get(name, ""))
-        if not (listed or question.answer):  # or an item that takes a point off would leave none
-            listed = [(question.points, "Full marks.")]
-        rubric[name] = {str(k): RubricItem(float(p), words) for k, (p, words) in enumerate(listed)}
+        items = [RubricItem(typed_number(p), " ".join(words.split())) for p, words in listed]
+        if not (items or question.answer):  # or an item that takes a point off would leave none
+            items = [RubricItem(question.points, "Full marks.")]
+        rubric[name] = {str(k): item for k, item in enumerate(items)}
     return rubric | (assignment.course.load(f"{assignment.name}/rubric", Rubric) or {})
 
 
@@ -27,18 +31,26 @@ def keep_items(assignment: Assignment, question: str, items: dict[str, RubricIte
     assignment.course.save(f"{assignment.name}/rubric", kept | {question: items})
 
 
-def change_item(assignment: Assignment, question: str, key: str, points: str, words: str) -> None:
-    """An item with no key is new, and one with no words goes. Every paper that has it changes."""
+def change_item(
+    assignment: Assignment, question: str, key: str, points: str, words: str, version: str
+) -> str:
+    """An item with no key is new, and one with no words goes. Every paper that has it changes.
+
+    An item's version is its repr. This takes the one that was shown, and returns the new one.
+    """
     with assignment.course.changing():
         items = read_rubric(assignment)[question]
+        if version != repr(items.get(key)):
+            raise LecturekitError(OVERTAKEN)
         if words:
             items[key or secrets.token_hex(4)] = RubricItem(typed_number(points), words)
         else:
             items.pop(key, None)
         keep_items(assignment, question, items)
+    return repr(items.get(key))
 
 
 def typed_number(text: str) -> float:
-    if not re.fullmatch(r"[-+]?(\d{1,4}([.,]\d*)?|[.,]\d+)", text):
+    if not re.fullmatch(NUMBER, text):
         raise LecturekitError(f"{text!r} isn't a number of points. Type it as 2, 2.5 or 2,5.")
-    return float(text.replace(",", "."))
+    return float(text.replace(",", ".").replace("−", "-"))

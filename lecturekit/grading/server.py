@@ -75,10 +75,14 @@ class MarkingPage(JupyterHandler):
     @web.authenticated
     def post(self) -> None:
         assignment, question = self.place()
-        student, field = papers(assignment)[self.get_argument("paper")], self.get_body_argument
+        field = self.get_body_argument
+        version = ""
         try:
+            if not (student := papers(assignment).get(self.get_argument("paper"))):
+                raise LecturekitError("Not saved: this paper is no longer in the course.")
             if "words" in self.request.body_arguments:
-                change_item(assignment, question, field("key"), field("points"), field("words"))
+                item = map(field, ["key", "points", "words", "version"])
+                version = change_item(assignment, question, *item)
             else:
                 items, is_bonus = tuple(self.get_body_arguments("items")), bool(field("bonus", ""))
                 form = MarkForm(field("version"), items, field("score"), field("comment"), is_bonus)
@@ -87,7 +91,7 @@ class MarkingPage(JupyterHandler):
             self.finish({"ask" if isinstance(error, AboveMaximum) else "error": str(error)})
         else:
             mark = marks_for(assignment, student.id, read_rubric(assignment))[question]
-            self.finish({"version": version_of(mark), "score": mark.score})
+            self.finish({"version": version or version_of(mark), "score": mark.score})
 
 
 def last_graded(course: Course) -> str:

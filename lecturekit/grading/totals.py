@@ -80,6 +80,8 @@ def mark_on(
         score, note = computed, f"{verdict.note} {about(verdict)}".strip()
         if not (question.answer or work):
             note = "Its written answer is empty."
+        if hand.items:
+            note = "What was ticked for it has been removed from the rubric."
     elif given > points:
         score, note = None, "It has more than the question is now worth, and must be marked again."
     elif computed not in (None, hand.computed, given):

@@ -89,7 +89,7 @@ class OldRecord(StudentRecord):
 
 
 def upgraded(course: Course, name: str) -> Assignment:
-    """Each student's record is written last, so an interruption loses nothing."""
+    """The assignment is written last, so an interruption loses nothing."""
     assignment = Assignment.open(course, name)
     if not course.load(f"{name}/assignment", StoredAssignment, before=FORMAT):
         return assignment

@@ -29,6 +29,12 @@ def group(tmp_path):
     return group
 
 
+def edit_item(group, question, key, points, words):
+    """From a page that is up to date."""
+    shown = read_rubric(group.assignment)[question].get(key)
+    return change_item(group.assignment, question, key, points, words, repr(shown))
+
+
 def scores(group):
     return [group.marks(student)["q5"].score for student in ["s0", "s1", "s2"]]
 
@@ -38,12 +44,46 @@ def test_changing_an_item_changes_every_paper_that_has_it(group):
     group.mark_by_hand("s1", "q5", None, items="1")
     group.mark_by_hand("s2", "q5", None, items="2")
     assert scores(group) == [3.5, 3, 0]
-    change_item(group.assignment, "q5", "1", "1,5", "A sound *interval*.")
+    edit_item(group, "q5", "1", "1,5", "A sound *interval*.")
     assert scores(group) == [2, 1.5, 0]
     group.grade()
     assert "<strong>+1.5</strong> A sound <em>interval</em>." in group.feedback("s1")
-    change_item(group.assignment, "q5", "1", "1", "")
+    edit_item(group, "q5", "1", "1", "")
     assert scores(group) == [0.5, None, 0]
+    assert "has been removed from the rubric" in group.grade()["s1"]["notes"]
+
+
+@pytest.mark.parametrize("words", ["Reworded.", ""], ids=["changed", "removed"])
+def test_one_marker_never_undoes_another_s_change_to_an_item(group, refused, words):
+    group.mark_by_hand("s0", "q5", None, items="01")
+    shown = repr(read_rubric(group.assignment)["q5"]["1"])
+    version = edit_item(group, "q5", "1", "2", words)
+    with refused("someone else has changed this item"):
+        change_item(group.assignment, "q5", "1", "3", "Its interval!", shown)
+    assert scores(group)[0] == (3 if words else 1)
+    change_item(group.assignment, "q5", "1", "1", "The first marker goes on.", version)
+    assert scores(group)[0] == 2
+
+
+def test_items_are_read_however_their_points_are_typed_and_their_lines_are_wrapped(group):
+    group.edit("q5").source = (
+        "- (+1) The estimate,\n  with its units,\nin words.\n* (0,5) Half.\n+ (.5) Half again.\n"
+        "- (−1 point) Too long.\n- Not an item.\n\nBe kind."
+    )
+    group.assign(plain_roster(3))
+    items = read_rubric(group.assignment)["q5"].values()
+    assert [(item.points, item.words) for item in items] == [
+        (1, "The estimate, with its units, in words."),
+        (0.5, "Half."),
+        (0.5, "Half again."),
+        (-1, "Too long."),
+    ]
+
+
+def test_beside_a_typed_score_the_feedback_has_the_items_without_their_points(group):
+    group.mark_by_hand("s0", "q5", 2, items="01")
+    group.grade()
+    assert "Its interval." in group.feedback("s0") and "+3" not in group.feedback("s0")
 
 
 def test_items_that_are_in_use_do_not_move_with_the_source(group):
@@ -54,7 +94,7 @@ def test_items_that_are_in_use_do_not_move_with_the_source(group):
 
 
 def test_an_item_can_be_added_to_a_computed_question(group):
-    change_item(group.assignment, "q1", "", "-0.5", "No working.")
+    edit_item(group, "q1", "", "-0.5", "No working.")
     group.mark_by_hand("s0", "q1", None, items=read_rubric(group.assignment)["q1"])
     assert group.marks("s0")["q1"].score == 1.5
 
@@ -62,7 +102,7 @@ def test_an_item_can_be_added_to_a_computed_question(group):
 def test_a_question_with_no_rubric_has_its_points_as_an_item_to_take_points_off(group):
     group.edit("q5").source = "Be kind."
     group.assign(plain_roster(3))
-    change_item(group.assignment, "q5", "", "-1", "No units.")
+    edit_item(group, "q5", "", "-1", "No units.")
     group.mark_by_hand("s0", "q5", None, items=read_rubric(group.assignment)["q5"])
     assert scores(group)[0] == 3
 

@@ -125,6 +125,29 @@ def test_an_earlier_answer_that_no_key_can_follow_is_reported(tmp_path):
     assert "q8: Points were lost to an error. No key could" in group.grade()["s0"]["notes"]
 
 
+def test_after_an_answer_that_no_key_can_follow_a_known_mistake_is_still_named(tmp_path):
+    group = Class(tmp_path, "weights", plain_roster(1))
+    said, (value,) = next(iter(group.assignment.data_and_keys("s0").keys["q8"].mistakes.items()))
+    work = group.worked("s0", q5_answer="rho = 1.25", q8_answer=f"warming = {value}")
+    group.hand_in(work, "s0.ipynb")
+    group.grade()
+    assert group.marks("s0")["q8"].verdict.message == said
+
+
+def test_a_slip_whose_receipt_is_missing_does_not_cost_a_later_question(tmp_path):
+    group = Class(tmp_path, "weights", plain_roster(1))
+    work = group.worked("s0", q5_answer="rho = 0.05")
+    cell(work, "q5").outputs = []
+    group.hand_in(work, "s0.ipynb")
+    assert "may follow from q5" in group.grade()["s0"]["notes"]
+    waiting = [name for name, mark in group.marks("s0").items() if mark.computed is None]
+    assert waiting[:2] == ["q5", "q8"]
+    group.grade("--no-sandbox")
+    assert [group.marks("s0")[name].verdict.status for name in waiting[:2]] == ["wrong", "right"]
+    group.grade("--regrade", "s0")  # with no sandbox again, what the run found still stands
+    assert [group.marks("s0")[name].verdict.status for name in waiting[:2]] == ["wrong", "right"]
+
+
 def test_the_last_cell_says_what_will_be_marked_and_nothing_false(tmp_path, monkeypatch):
     group = Short(tmp_path)
     monkeypatch.setenv("JPY_SESSION_NAME", "not saved yet.ipynb")

@@ -82,6 +82,19 @@ def test_a_model_that_is_not_listed_is_not_followed(said_of):
     assert said_of(rows=slice(10)) == ("wrong", UNKNOWN, UNKNOWN)
 
 
+def test_every_single_slip_is_tried_however_few_pairs_are(said_of, monkeypatch):
+    monkeypatch.setattr(analyses, "MOST", 1)
+    assert said_of(kind="classical")[1] == "Classical."
+
+
+def test_a_choice_is_found_whatever_the_function_is_called(tmp_path):
+    aliased = "from lecturekit import choice\n" + CHOICES.replace("lk.choice", "choice")
+    group = with_choices(tmp_path, aliased)
+    fit = lk.ols("y ~ x", from_csv(group.assignment.data_and_keys("s0").csv)).robust()
+    answers = {"q1": [fit.coef["x"], fit.se["x"]]}
+    assert slips.verdicts_on(group, "s0", answers)["q1"].message == "No z."
+
+
 def test_the_author_is_told_of_an_option_that_always_fails(tmp_path, capsys):
     with_choices(tmp_path, CHOICES.replace('"y ~ x",', '"y ~ w",').replace('"HC2"}', '"HC9"}'))
     told = [line for line in capsys.readouterr().out.splitlines() if "fails for every" in line]

@@ -38,7 +38,7 @@ async function save(form, bonus = "") {
   if (reply.ask && confirm(reply.ask)) return save(form, "yes");
   if (!reply.version) throw Error(reply.error ?? "Not saved. Type another score.");
   if (form.dataset.edits === sent) unsaved.delete(form);
-  if (form.id === "mark") form.version.value = reply.version;
+  form.version.value = reply.version;
   find("#total").value = reply.score ?? "–";
   say(unsaved.size ? "" : "Saved.");
 }
