@@ -8,7 +8,7 @@ from ..errors import LecturekitError, listing
 from ..exercises import keyfile
 from ..exercises.folder import KEYS_FOLDER
 from ..exercises.outline import Outline, name_of
-from . import links, markdown, numbers, workspace
+from . import markdown, numbers, workspace
 from .cells import (
     OWN_KEY,
     PERSONAL,
@@ -22,9 +22,10 @@ from .cells import (
     tags,
 )
 from .edition import Edition, found_in, kits_blank, kits_cells
-from .needs import LOADED, NEEDS, needs_later, tables_dropped
+from .needs import LOADED, needs_later, tables_dropped
 from .pack import extra_texts
 from .running import Run
+from .stale import stale_numbers, stale_rows
 
 MADE = re.compile(r"(?m)^(?:def )?(\w+)(?:\(.*:$| = )")
 RERUN = "Choose Kernel ▸ Restart Kernel and Run All Cells, and save."
@@ -41,6 +42,7 @@ def faults_in(outline: Outline, editions: list[Edition], runs: list[Run]) -> lis
     for edition, run in zip(editions, runs, strict=True):
         # What a lesson prints means little until all of its cells run.
         stale = [*stale_outputs(edition, run), *stale_numbers(edition, run, outline)]
+        stale += stale_rows(edition, run)
         faults += failed_cells(edition, run) or stale
         faults += [*unmatched_keys(edition, editions), *unfit_exercises(edition, run)]
         faults += [*keys_left_behind(edition, run), *nothing_to_show(edition)]
@@ -145,45 +147,6 @@ def keys_left_behind(edition: Edition, run: Run) -> Iterator[str]:
                     f"{place}: Exercise {name} no longer says {listing(stale)}, but its key still "
                     f"uses that. Change it in the solution and the mistakes, in {key.path.name}."
                 )
-
-
-def stale_numbers(edition: Edition, run: Run, outline: Outline) -> Iterator[str]:
-    """A number with decimals must be printed somewhere, unless an exercise makes it up.
-
-    In text that is still the kit's, any number must be printed by the nearest cell that did.
-    """
-    kits = {cell.id: cell for cell in kits_cells(name_of(edition.path))}
-    anywhere: numbers.Values = []
-    changes = {}
-    for k, (outputs, _) in run.by_cell(edition).items():
-        if exercises_in(edition.cells[k]) or PERSONAL.search(edition.cells[k].source):
-            continue  # its numbers are the names of exercises
-        anywhere += (now := numbers.shown_by(edition.cells[k], outputs))
-        if (before := kits.get(edition.cells[k].get("id"))) and code_of(before):
-            changes[k] = numbers.shown_by(before, before.outputs), now
-    anywhere.sort()
-
-    kits_texts = [links.for_course(prose_of(cell), outline) for cell in kits.values()]
-    texts = []
-    for k, (cell, place) in enumerate(zip(edition.cells, edition.places, strict=True)):
-        texts.append((k, place, prose_of(cell), not {"exercise", "solution"} & set(tags(cell))))
-        for name in set(exercises_in(cell)) & run.tables.keys() - run.faults.keys():
-            if (key := keyfile.find(name, outline.folder)) and (ours := keyfile.find(name, None)):
-                texts.append((k, f"{KEYS_FOLDER}/{key.path.name}, at {name}", key.solution, False))
-                kits_texts.append(ours.solution)
-    for k, place, text, gives_results in texts:
-        nearest = [changes[j] for _, j in sorted((abs(j - k), j) for j in changes)]
-        found = {
-            str(number): None
-            for number in numbers.claims_in(NEEDS.sub("", text))
-            if (gives_results and number.decimals and not number.is_among(anywhere))
-            or (text in kits_texts and number.has_gone(nearest))
-        }
-        if found:
-            yield (
-                f"{place}: The cells don't print {listing(found)}. Correct the text, or mark a "
-                f"number that is from elsewhere: <!-- given: {next(iter(found))} -->"
-            )
 
 
 def names_cut(edition: Edition) -> Iterator[str]:

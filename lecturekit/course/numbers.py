@@ -16,6 +16,7 @@ NO_CLAIM = re.compile(
     r"|\b(lesson|exercise|section|figure|table)s? [\d.]+"
 )
 IN_PROSE = re.compile(r"(?<![\w.])(\d{1,3}(?:,\d{3})+|\d+)(\.\d+)?(?!\w|\.\d)(\\?%)?")
+ROWS = re.compile(r"(?i)\brows? (\d+(?:(?:, | and | to )\d+)*)")  # as in "rows 30 and 55 to 58"
 IN_OUTPUT = re.compile(r"\d+(?:\.\d+)?(?:e[-+]\d+)?")
 Values = list[float]  # in order of size, and without their signs, which prose often gives in words
 
@@ -53,6 +54,12 @@ def claims_in(text: str) -> Iterator[Number]:
     for parts in IN_PROSE.findall(NO_CLAIM.sub(" ", text)):
         if len(written := str(number := Number(*parts))) > 1 and written not in given:
             yield number
+
+
+def rows_in(text: str) -> set[str]:
+    """Those that it names by number, and doesn't mark as given."""
+    given = " ".join(GIVEN.findall(text)).split()
+    return set(re.findall(r"\d+", " ".join(ROWS.findall(text)))).difference(given)
 
 
 def values_in(text: str) -> Values:

@@ -173,6 +173,31 @@ def test_a_key_that_has_fallen_behind_its_exercise_is_named(folder, capsys):
 
 
 @pytest.mark.slow
+def test_rows_and_counts_that_other_data_leave_behind_are_named_in_reworded_text_too(
+    folder, capsys
+):
+    choose(folder, [6])
+    lk.load("electric").iloc[5:].to_csv(folder / "data/town.csv", index=False)
+    with editing(folder, 6) as cells:
+        first = cells[place_of(cells, 'lk.load("electric")')]
+        first.source = first.source.replace('load("electric")', 'read_table("data/town.csv")')
+        row = place_of(cells, "row 25")
+        count = next(k for k, cell in enumerate(cells) if "53 " in cell.source)
+        for k in (row, count):
+            cells[k].source += " A remark of my own."
+
+    def said_of(k):
+        main(["check"])
+        return [line for line in capsys.readouterr().out.splitlines() if f"cell {k + 1} (" in line]
+
+    assert any("names the kit's row 25," in line for line in said_of(row))
+    assert any("don't print 53" in line for line in said_of(count))
+    with editing(folder, 6) as cells:
+        cells[row].source += "<!-- given: 25 -->"
+    assert not any("row 25" in line for line in said_of(row))
+
+
+@pytest.mark.slow
 def test_a_cell_that_stops_the_kernel_is_named(folder, capsys):
     choose(folder, [20])
     own_notebook(folder / "20_a.ipynb", "1", "import os; os._exit(1)", "2")
