@@ -1,6 +1,17 @@
-"""Writing files so that no accident leaves the work half done."""
+"""Reading a course's text files, and writing files so that no accident leaves work half done."""
 
+from io import BytesIO, TextIOWrapper
 from pathlib import Path
+
+from .errors import LecturekitError
+
+
+def decoded(content: bytes, name: Path | str) -> str:
+    """Without the byte-order mark or the line ends that an editor on Windows may have added."""
+    try:
+        return TextIOWrapper(BytesIO(content), "utf-8-sig").read()
+    except UnicodeError:
+        raise LecturekitError(f"{name} isn't saved as UTF-8. Save it again so.") from None
 
 
 def write(path: Path, content: bytes) -> None:

@@ -24,7 +24,7 @@ def for_course(text: str, outline: Outline) -> str:
 def glossary_for(text: str, outline: Outline) -> str:
     """An entry ends with the lessons that explain it, and goes if the course has none of them."""
     entries = []
-    for entry in re.split(r"\r?\n\r?\n", text):
+    for entry in text.split("\n\n"):
         if lessons := re.search(rf"(?:{TO_LESSON.pattern},?\s*)+\Z", entry):
             links = TO_LESSON.finditer(lessons[0])
             kept = [link[0] for link in links if not is_left_out(link, outline)]

@@ -6,7 +6,7 @@ from pathlib import Path
 from ..errors import LecturekitError
 from ..exercises.folder import OUTLINE
 from ..exercises.outline import Outline
-from ..files import write
+from ..files import decoded, write
 from . import archive, links, workspace
 from .edition import Edition, as_bytes, found_in, named_in
 
@@ -35,12 +35,8 @@ def pack_files(outline: Outline, editions: list[Edition]) -> dict[str, bytes]:
 
 def extra_texts(outline: Outline) -> dict[str, str]:
     """The glossary, and the description of the data."""
-    texts = {}
-    for name, content in found_in(outline.folder, [GLOSSARY, ABOUT_DATA]).items():
-        try:
-            texts[name] = content.decode("utf-8-sig")
-        except UnicodeError:
-            raise LecturekitError(f"{name} isn't saved as UTF-8. Save it again so.") from None
+    found = found_in(outline.folder, [GLOSSARY, ABOUT_DATA])
+    texts = {name: decoded(content, name) for name, content in found.items()}
     return texts | {GLOSSARY: links.glossary_for(texts[GLOSSARY], outline)}
 
 

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import LecturekitError
+from ..files import decoded
 from .answers import labelled
 from .folder import KEYS_FOLDER, course_folder
 from .key import Key
@@ -56,9 +57,7 @@ def of_lesson(number: str, folder: Path | None) -> dict[str, KeyText]:
 
 def read(path: Path) -> dict[str, KeyText]:
     try:
-        top, *rest = EXERCISE.split(path.read_text("utf-8-sig"))
-    except UnicodeError:
-        raise LecturekitError(f"{path} isn't saved as UTF-8. Save it again so. {MEND}") from None
+        top, *rest = EXERCISE.split(decoded(path.read_bytes(), path))
     except OSError as error:
         raise LecturekitError(f"{path} can't be read: {error.strerror}. {MEND}") from None
     entries = {}

@@ -11,6 +11,7 @@ from pathlib import Path
 import msgspec
 
 from ..errors import LecturekitError, listing
+from ..files import decoded
 from .folder import OUTLINE, course_folder
 
 CHECKED = re.compile(r"""\blk\.check\(\s*["']([^"']+)""")
@@ -92,9 +93,7 @@ def outline_of(folder: Path) -> Outline:
 
 def read(path: Path) -> OutlineFile:
     try:
-        return msgspec.toml.decode(path.read_text("utf-8-sig"), type=OutlineFile)
-    except UnicodeError:
-        raise LecturekitError(f"{path} isn't saved as UTF-8. Save it again so.") from None
+        return msgspec.toml.decode(decoded(path.read_bytes(), path), type=OutlineFile)
     except msgspec.DecodeError as error:
         raise LecturekitError(f"{path} can't be read: {error}. {FORM}") from None
 

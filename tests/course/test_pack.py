@@ -27,6 +27,14 @@ def start(*options):
     return main(["start", "../student", "--no-launch", *options])
 
 
+def test_a_glossary_that_was_saved_on_windows_is_packed_as_the_same_text(folder):
+    choose(folder, [0, 7])
+    before = packed()["glossary.md"]
+    text = (folder / "glossary.md").read_text("utf-8")
+    (folder / "glossary.md").write_text(text, "utf-8-sig", newline="\r\n")
+    assert packed()["glossary.md"] == before
+
+
 def test_no_note_answer_or_working_is_handed_out_or_published(folder, capsys):
     choose(folder, [0, 7])
     lk.solution("7.3")

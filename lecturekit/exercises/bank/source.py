@@ -9,6 +9,7 @@ from traceback import extract_tb
 from types import CodeType
 
 from ...errors import LecturekitError
+from ...files import decoded
 from ..folder import QUESTIONS, course_folder
 from ..keyfile import CODE, MISTAKE
 from ..outline import spelt
@@ -57,10 +58,7 @@ def lesson_of(name: str) -> str:
 
 
 def read(path: Path) -> QuestionFile:
-    try:
-        text = path.read_text("utf-8-sig")
-    except UnicodeError:
-        raise LecturekitError(f"{path} isn't saved as UTF-8. Save it again so.") from None
+    text = decoded(path.read_bytes(), path)
 
     def at(start: int, words: str) -> Text:
         return Text(words, text.count("\n", 0, start) + 1)
