@@ -16,7 +16,7 @@ from ..formula.columns import spell
 from ..formula.dates import days, origins
 from ..formula.transforms import Scale
 from .fit import Fit, check_fit
-from .predictors import averaged_rows, partners_of, predictor_named, subsets, values_of
+from .predictors import averaged_rows, middle_of, partners_of, predictor_named, subsets, values_of
 
 ROWS = ["difference", "ratio"]
 COLUMNS = ["estimate", "lower", "upper"]
@@ -88,7 +88,7 @@ def effect(
     if pair[0] == pair[1]:
         raise LecturekitError(f"Both values of {name} are {said[0]}. Give two that differ.")
     scale = fit.scale
-    middle = "typical" if fit.method == "MM" else "median" if scale.bends else "mean"
+    middle = middle_of(fit)
     tables = {}
     sentences = []
     for label, setting, _ in subsets(fit, name, by):

@@ -17,6 +17,13 @@ MOST_ROWS = 300  # are averaged over for a plot, in the columns that two predict
 Subset = tuple[str | None, dict[str, Any], np.ndarray]  # its label, its setting, and its rows
 
 
+def middle_of(fit: Fit) -> str:
+    """The word for what the fit estimates, once it is back on the response's own scale."""
+    if fit.method == "MM":
+        return "typical"
+    return "median" if fit.scale.bends else "mean"
+
+
 def numeric_predictors(fit: Fit) -> list[str]:
     """The columns that enter the model as numbers and not as factors."""
     numeric = [v for v in fit.design.formula.variables if v not in fit.design.levels]

@@ -11,7 +11,14 @@ from ..errors import LecturekitError, check_level
 from ..estimators.prediction import interval
 from ..formula.columns import spell
 from ..models.fit import Fit, check_fit
-from ..models.predictors import averaged_rows, partners_of, predictor_named, subsets, values_of
+from ..models.predictors import (
+    averaged_rows,
+    middle_of,
+    partners_of,
+    predictor_named,
+    subsets,
+    values_of,
+)
 from .curves import band
 from .horizontal import Horizontal
 from .points import BOXED, words
@@ -103,7 +110,7 @@ def effect(
         ax.set_ylim(*np.clip(ax.get_ylim(), data.min() - np.ptp(data), data.max() + np.ptp(data)))
         if by:
             ax.legend(lines.values(), map(str, lines), title=words(fit, by), **BOXED)
-        across.name_axes(ax, ("median " if scale.bends else "mean ") + words(fit, scale.name))
+        across.name_axes(ax, f"{middle_of(fit)} {words(fit, scale.name)}")
         hint = describe(fit, {name, by}, level, unknown)
         heading(ax, title or f"The effect of {name}", "" if title else hint)
     return figure

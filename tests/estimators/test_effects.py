@@ -153,7 +153,9 @@ def test_large_numbers_have_only_the_digits_that_the_interval_can_tell():
 
 
 def test_a_resistant_fit_gives_no_mean():
-    assert repr(lk.effect(lk.resistant("y ~ x", DATA), "x", 3, 7)).startswith("The typical y ")
+    fit = lk.resistant("y ~ x", DATA)
+    assert repr(lk.effect(fit, "x", 3, 7)).startswith("The typical y ")
+    assert lk.plot.effect(fit, "x").axes[0].get_ylabel() == "typical y"
 
 
 def test_there_is_no_interval_where_a_tangent_is_no_guide(electric):
