@@ -53,14 +53,15 @@ class Bootstrap:
     def interval(self, level: float = 0.95) -> pd.DataFrame:
         """`lower` and `upper`: percentiles of the draws, further apart if the units are few."""
         check_level(level)
-        ends = pd.DataFrame(np.nan, self.estimate.index, ["lower", "upper"])
+        draws = self.draws.to_numpy()
+        ends = np.full((len(self.estimate), 2), np.nan)
         for j in np.flatnonzero(self._is_known):
             z = estimator.widened_multiplier(level, max(self.counted[j], 2))
             if self.counted[j] >= FEWEST:
-                ends.iloc[j] = np.nanquantile(self.draws.iloc[:, j], special.ndtr([-z, z]))
+                ends[j] = np.nanquantile(draws[:, j], special.ndtr([-z, z]))
             else:  # no draw is so far out
-                ends.iloc[j] = self.estimate.iloc[j] + np.array([-z, z]) * self.se.iloc[j]
-        return ends
+                ends[j] = self.estimate.iloc[j] + np.array([-z, z]) * self.se.iloc[j]
+        return pd.DataFrame(ends, self.estimate.index, ["lower", "upper"])
 
     @property
     def _is_known(self) -> np.ndarray:

@@ -112,11 +112,10 @@ def checked_row_order(sample: Sample) -> Timeline:
 
 def is_clock(column: pd.Series) -> bool:
     """Whether it could give each row's time: dates, or numbers that are mostly one step apart."""
-    if column.hasnans:
-        return False
     if column.dtype.kind not in "iuf":
-        return dates.holds_dates(column) and column.is_unique
+        return not column.hasnans and dates.holds_dates(column) and column.is_unique
     gaps = np.diff(np.sort(column.to_numpy(dtype=float)).clip(-1e300, 1e300))
+    # A missing value makes the least gap NaN, which isn't above 0.
     return bool(gaps.min() > 0 and np.mean(np.abs(gaps / np.median(gaps) - 1) < SLACK) > 0.6)
 
 
