@@ -161,6 +161,17 @@ def test_a_page_that_has_been_overtaken_saves_nothing_and_says_so(page, group):
     assert group.marks("s1")["q9"].score is None
 
 
+def test_a_mark_for_a_paper_that_is_not_in_the_course_is_refused_in_words(page, group):
+    show(page, group, "s1")
+    page.evaluate(
+        "alias => document.body.dataset.place = document.body.dataset.place.replace(alias, 'gone')",
+        group.aliases["s1"],
+    )
+    press(page, "f")
+    expect(page.locator("#status")).to_contain_text("no longer in the course")
+    assert group.marks("s1")["q9"].score is None
+
+
 def test_the_page_runs_nothing_and_needs_no_network(browser, page, group):
     hosts = set()
     page.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))

@@ -104,6 +104,14 @@ def test_a_clump_is_not_taken_for_a_curve_nor_a_curve_for_a_clump():
     assert kinds(lk.ols("y ~ x", {"x": x, "y": x + e - 0.2 * x**2})) == ["curve"]
 
 
+def test_a_scale_that_only_rides_on_a_logged_predictor_is_no_echo():
+    rng = np.random.default_rng(0)
+    x = rng.uniform(1, 30, 80)
+    fit = lk.ols("y ~ x", {"x": x, "y": 20 + 8 * np.log(x) + rng.normal(size=80)})
+    (finding,) = lk.checkup(fit).findings
+    assert finding.kind == "curve" and "scale" not in finding.echoes
+
+
 def test_a_missing_interaction_and_a_missing_factor():
     _, data = table()
     is_m = data["sex"] == "m"
