@@ -165,9 +165,8 @@ def check(options: Options) -> None:
 
         faults = check.faults_in(outline, editions, wait())
     say(editions, [*needs.needs_left_out(outline, editions), *needs.to_reread(editions)])
-    for fault in faults:
-        print(fault)
     if faults:
+        print("\nTo mend:", *faults, sep="\n")
         raise LecturekitError(f"Things to mend: {len(faults)}.")
     print("Nothing is broken.")
 
@@ -198,9 +197,8 @@ def export(options: Options) -> None:
 
         faults = export.write_pages(outline, editions, wait, options.target, solutions)
     say(editions)
-    for fault in faults:
-        print(fault)
     if faults:
+        print("\nTo mend:", *faults, sep="\n")
         print(f"The pages are written, but mend these before you publish them: {len(faults)}.")
     print(f"Open {(options.target / export.INDEX).resolve()}")
 

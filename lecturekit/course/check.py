@@ -70,7 +70,7 @@ def failed_cells(edition: Edition, run: Run) -> list[str]:
 
 def mend_for(failure: str) -> str:
     if failure.startswith("NameError"):
-        return "Make that name in a cell above, one that students get too, or cut this cell."
+        return "Make that name in a cell above that students get, or cut this cell and its text."
     return (
         "Correct it or cut it. A file that it reads must be in the course's folder, and named "
         "in full in the lesson."

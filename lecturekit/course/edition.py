@@ -43,6 +43,7 @@ class Edition:
     notebook: NotebookNode
     places: list[str]  # where each of its cells is in the instructor's notebook
     files: dict[str, bytes]  # its keys, and whatever it or they name
+    needs: set[str]  # the notebooks that it says come first, even if the course lacks them
     notes: list[str]  # what the instructor might not expect students to get, or not to
 
     @property
@@ -63,6 +64,7 @@ def edition_of(path: Path, outline: Outline) -> Edition:
     kits = {cell.id for cell in kits_cells(name_of(path))} & {c.get("id") for c in notebook.cells}
     kept: list[NotebookNode] = []
     places = []
+    needs: set[str] = set()
     notes = []
     for k, cell in enumerate(notebook.cells):
         opening = shorten(cell.source.strip().partition("\n")[0], 40, placeholder="")
@@ -75,6 +77,7 @@ def edition_of(path: Path, outline: Outline) -> Edition:
         if cell.cell_type == "markdown":
             is_map = "map" in tags(cell) and outline.is_own
             text = links.course_map(outline) if is_map else COMMENT.sub("", cell.source)
+            needs.update(links.needed_in(text))
             cell.source = links.for_course(text, outline)
         elif PERSONAL.search(code_of(cell)):
             cell.outputs = []
@@ -92,7 +95,7 @@ def edition_of(path: Path, outline: Outline) -> Edition:
     files |= named_in(texts, outline.folder)
     if own := [name for name, content in files.items() if is_own(name, content)]:
         notes.append(f"With {path.name}, students get your {listing(own, len(own))}.")
-    return Edition(path, notebook, places, files, notes)
+    return Edition(path, notebook, places, files, needs, notes)
 
 
 def is_own(name: str, content: bytes) -> bool:
@@ -130,8 +133,8 @@ def make_blank(cell: NotebookNode, above: list[NotebookNode]) -> bool:
     """If the cell holds an answer, put back the kit's blank. True if it had to be a bare one."""
     names = exercises_in(cell)
     question, blank = kits_blank(names[0])
-    asked = [without_links(prose_of(other)) for other in above]
-    is_bare = not question or without_links(question) not in asked
+    asked = [bare_words(prose_of(other)) for other in above]
+    is_bare = not question or bare_words(question) not in asked
     if is_bare:
         blank = "\n".join(f'lk.check("{name}", ...)' for name in names)
     has_its_dots = cell.source.count("...") >= blank.count("...")
@@ -141,8 +144,9 @@ def make_blank(cell: NotebookNode, above: list[NotebookNode]) -> bool:
     return is_bare
 
 
-def without_links(text: str) -> str:
-    return links.TO_LESSON.sub(r"\1", text)
+def bare_words(text: str) -> list[str]:
+    """Links, comments and spacing don't change what a question asks."""
+    return links.TO_LESSON.sub(r"\1", re.sub(r"(?s)<!--.*?-->", "", text)).split()
 
 
 def kits_blank(exercise: str) -> tuple[str, str]:

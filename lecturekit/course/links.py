@@ -7,6 +7,12 @@ from ..exercises.folder import course_folder
 from ..exercises.outline import Outline, title_of
 
 TO_LESSON = re.compile(r"\[([^\[\]]*)\]\(<?(?:\./)?([^)#/<>]+\.ipynb)(#(?:[^()]|\([^()]*\))*)?>?\)")
+NEEDS = re.compile(r"(?s)\*\*You need\*\*.*?(?:\n\n|\Z)")
+
+
+def needed_in(text: str) -> list[str]:
+    """The notebooks that are linked to in a paragraph that begins with You need."""
+    return [unquote(link[2]) for link in TO_LESSON.finditer(" ".join(NEEDS.findall(text)))]
 
 
 def is_left_out(link: re.Match, outline: Outline) -> bool:

@@ -2,23 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from urllib.parse import unquote
+from pathlib import Path
 
 from ..errors import listing
 from ..exercises.folder import OUTLINE
-from ..exercises.outline import Outline, by_name, name_of
-from . import markdown
+from ..exercises.outline import Outline, name_of
 from .cells import code_of, prose_of
 from .edition import Edition, kits_cells
 
-NEEDS = re.compile(r"(?s)\*\*You need\*\*.*?(?:\n\n|\Z)")
 LOADED = re.compile(r"""\blk\.load\(["'](\w+)""")
-
-
-def needs_of(edition: Edition) -> list[str]:
-    """The lessons that are linked to in the paragraph that begins with You need."""
-    paragraphs = NEEDS.findall("\n\n".join(map(prose_of, edition.cells)))
-    return [unquote(link).partition("#")[0] for link in markdown.links("\n\n".join(paragraphs))]
 
 
 def needs_later(edition: Edition, outline: Outline) -> list[str]:
@@ -27,17 +19,15 @@ def needs_later(edition: Edition, outline: Outline) -> list[str]:
         f"{OUTLINE}: {edition.path.name} comes before {path.name}, which it needs. Change the "
         "order, or take that link out of its paragraph “You need”."
         for path in later
-        if path.name in needs_of(edition)
+        if path.name in edition.needs
     ]
 
 
 def needs_left_out(outline: Outline, editions: list[Edition]) -> Iterator[str]:
     """No fault, since the class may have learnt that elsewhere."""
-    taught = by_name(outline.lessons)
     for edition in editions:
-        said = " ".join(NEEDS.findall("\n\n".join(map(prose_of, edition.cells))))
-        if lacking := [n for n in re.findall(r"[Ll]esson (\d+)", said) if n.zfill(2) not in taught]:
-            lessons = f"lesson{'s' * (len(lacking) > 1)} {listing(lacking)}"
+        if lacking := sorted(edition.needs - {path.name for path in outline.lessons}):
+            lessons = listing(f"lesson {name_of(Path(name)).removeprefix('0')}" for name in lacking)
             yield f"{edition.path.name} leans on {lessons}, which this course leaves out."
 
 

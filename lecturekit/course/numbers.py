@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from nbformat import NotebookNode
 
 from .cells import printed
+from .workspace import course_files
 
 GIVEN = re.compile(r"<!-- *given:(.*?)-->")
 # Code, links, comments and the names of lessons and exercises state no result.
@@ -17,6 +18,7 @@ NO_CLAIM = re.compile(
 )
 IN_PROSE = re.compile(r"(?<![\w.])(\d{1,3}(?:,\d{3})+|\d+)(\.\d+)?(?!\w|\.\d)(\\?%)?")
 ROWS = re.compile(r"(?i)\brows? (\d+(?:(?:, | and | to )\d+)*)")  # as in "rows 30 and 55 to 58"
+TABLE = re.compile(r"""(?:\blk\.load\(["']|\bdata/)([\w-]+)""")
 IN_OUTPUT = re.compile(r"\d+(?:\.\d+)?(?:e[-+]\d+)?")
 Values = list[float]  # in order of size, and without their signs, which prose often gives in words
 
@@ -67,9 +69,12 @@ def values_in(text: str) -> Values:
     return sorted(set(map(float, IN_OUTPUT.findall(f"{text} {joined}"))))
 
 
-def shown_by(cell: NotebookNode, outputs: list[NotebookNode]) -> Values:
-    """In its code, in what it prints, and in the descriptions of its pictures."""
+def shown_by(cell: NotebookNode, outputs: list[NotebookNode], own: dict[str, bytes]) -> Values:
+    """In its code, its output and its pictures' descriptions; and the size of a table it reads."""
+    files = course_files() | own
+    tables = (files.get(f"data/{name}.csv", b"") for name in TABLE.findall(cell.source))
+    sizes = [str(len(table.splitlines()) - 1) for table in tables if table]
     pictures = (output.get("metadata", {}).get("image/png", {}) for output in outputs)
     return values_in(
-        " ".join([cell.source, printed(outputs), *(p.get("alt", "") for p in pictures)])
+        " ".join([cell.source, printed(outputs), *sizes, *(p.get("alt", "") for p in pictures)])
     )

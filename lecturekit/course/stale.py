@@ -12,7 +12,7 @@ from ..exercises.outline import Outline, name_of
 from . import numbers
 from .cells import PERSONAL, code_of, exercises_in, printed, prose_of, tags
 from .edition import Edition, kits_cells
-from .needs import NEEDS
+from .links import NEEDS
 from .running import Run
 
 
@@ -40,9 +40,9 @@ def stale_numbers(edition: Edition, run: Run, outline: Outline) -> Iterator[str]
     anywhere: numbers.Values = []
     changes = {}
     for k, outputs in results(edition, run).items():
-        anywhere += (now := numbers.shown_by(edition.cells[k], outputs))
+        anywhere += (now := numbers.shown_by(edition.cells[k], outputs, edition.files))
         if k in kits and code_of(kits[k]):
-            changes[k] = numbers.shown_by(kits[k], kits[k].outputs), now
+            changes[k] = numbers.shown_by(kits[k], kits[k].outputs, {}), now
     anywhere.sort()
 
     texts = []

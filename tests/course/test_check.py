@@ -32,7 +32,7 @@ lk.check("my.4", size)
 ```
 """
 MINE = [
-    "# Mine\n\n**You need** [lesson 7](07_linearizing.ipynb) and [lesson 5](05_sandwich.ipynb).",
+    "# Mine\n\n**You need** [lesson 7](07_linearizing.ipynb) and [sandwiches](05_sandwich.ipynb).",
     "import lecturekit as lk\n\nprint(2 / 3, lk.load('nile').shape)",
     "# It is 0.67 and not 0.71, in [the paper](paper.pdf), [below](#Gone). <!-- given: 2.5 -->",
     "# With 2.5, in 1985, [above](#Mine), [on the web](https://example.org/1.5)",
@@ -195,6 +195,19 @@ def test_rows_and_counts_that_other_data_leave_behind_are_named_in_reworded_text
     with editing(folder, 6) as cells:
         cells[row].source += "<!-- given: 25 -->"
     assert not any("row 25" in line for line in said_of(row))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rows, is_named", [(53, False), (48, True)])
+def test_a_table_s_size_is_checked_though_no_cell_prints_it(folder, capsys, rows, is_named):
+    choose(folder, [8])
+    lk.load("electric").tail(rows).to_csv(folder / "data/town.csv", index=False)
+    with editing(folder, 8) as cells:
+        for cell in cells:
+            cell.source = cell.source.replace('load("electric")', 'read_table("data/town.csv")')
+    main(["check"])
+    said = [line for line in capsys.readouterr().out.splitlines() if ", cell 1 (" in line]
+    assert any("don't print 53." in line for line in said) == is_named
 
 
 @pytest.mark.slow

@@ -27,6 +27,14 @@ def start(*options):
     return main(["start", "../student", "--no-launch", *options])
 
 
+def test_a_comment_in_a_question_does_not_cost_its_answer_the_kit_s_blank(folder):
+    choose(folder, [7])
+    with editing(folder, 7) as cells:
+        cells[place_of(cells, "### Exercise 7.3")].source += "\n\n<!-- given: 10 -->"
+        cells[place_of(cells, 'lk.check("7.3"')].source = 'speed = 4\nlk.check("7.3", speed)'
+    assert b"speed = ..." in packed()[WINDMILL]
+
+
 def test_a_glossary_that_was_saved_on_windows_is_packed_as_the_same_text(folder):
     choose(folder, [0, 7])
     before = packed()["glossary.md"]
