@@ -22,7 +22,7 @@ sys.path.append(str(Path(__file__).resolve().parents[1]))  # for tests.support
 from tests.support.made_up import FAULTS, made_up
 from tests.support.two_faults import CASES, covered, study
 
-SEED = 2029
+SEED = 2030
 TABLES = 400  # for each case
 
 

@@ -12,7 +12,7 @@ from .report import Report
 from .search import Search, score_of
 
 SMALL = 40  # residual degrees of freedom, below which moderate faults are often missed
-FAR = 10.0  # a score this far behind another is less than a hundredth as likely
+FAR = 10.0  # a score this far behind another has under a twentieth of its weight
 MOST_RIVALS = 8  # each takes a fit, and more would hardly move an interval
 NO_GROUPS = "No unused column marks groups, as far as it can tell. If one does, pass it as groups=."
 ALWAYS = (
@@ -89,7 +89,7 @@ def rivals(search: Search) -> dict[str, float]:
     """Many analyses differ only in an estimate, so keep the best of each that has other code."""
     last = search.last
     gaps: dict[str, float] = {}
-    for one in [last, *sorted(search.seen, key=score_of)]:
+    for one in [last, *sorted(search.finalists, key=score_of)]:
         gap = max(one.score - last.score, 0)  # the winner isn't always the lowest: see Search.run
         if gap > FAR or len(gaps) > MOST_RIVALS:
             break

@@ -58,8 +58,8 @@ class Report:
     def predict(self, new: Any, level: float = 0.95) -> pd.DataFrame:
         """The median response in each new row, with an interval that allows for the search.
 
-        `mended.predict` takes its model as known. This averages over the rivals too, each with a
-        weight of exp(−score/2), so its intervals are wider wherever they disagree. An analysis with
+        `mended.predict` takes its model as known. This pools it with the rivals, each with a
+        weight of exp(−score/3), so its intervals are wider wherever they disagree. An analysis with
         an uneven spread is fitted with weights, and keeps its sandwich.
         """
         if any(finding.kind == "counts" for finding in self.findings):

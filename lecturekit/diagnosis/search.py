@@ -67,8 +67,10 @@ class Search:
         # The one exception to the score: a bend that rests on a few far rows is put down to them.
         clump = rival.errors.outliers
         is_clump = clump and not best.errors.outliers and are_far(clump.model, self.Q)
+        self.finalists = self.seen
         if is_clump and rival.terms < best.terms:  # as sets: the rival needs only some of the terms
             best = rival
+            self.finalists = [one for one in self.seen if one.errors.outliers]
         # It is now settled which predictors bend, so choose their shapes at a lower charge.
         alike = (one for one in self.seen if outline(one) == outline(best))
         self.last = min(alike, key=after_refund)

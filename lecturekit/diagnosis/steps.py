@@ -66,7 +66,7 @@ def code_for(search: Search, analysis: Analysis, done: dict[str, list[Change]]) 
         aside[part.model] = True
     for factor in done.get("factor", []):  # rows that lack its label can't be fitted
         aside |= fit.design.data[factor.names[0]].isna().to_numpy()
-    if fit.method == "MM":  # the steps go back to least squares
+    if fit.method == "MM" and done:  # the steps go back to least squares
         call = f"lk.ols({quoted(fit.formula)}, data)"
     if aside.any() or fit.spec.n_dropped:
         options.append(f"without={naming(aside, fit)}")

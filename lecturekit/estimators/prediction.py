@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 from scipy import special
+from scipy.optimize.elementwise import find_root
 
 Inverse = Callable[[np.ndarray], np.ndarray]  # g⁻¹, from the model's scale back to y's own
 
@@ -39,22 +40,32 @@ def slope_of(inverse: Inverse, eta: np.ndarray, step: float) -> np.ndarray:
 
 
 def model_average(found: np.ndarray, weights: np.ndarray, level: float) -> np.ndarray:
-    """Buckland's average of several models, whose variance includes how far they disagree.
+    """The median and the interval of a mixture, in which each model has a share of the chance.
 
     found[k, i] is model k's estimate, lower end and upper end for row i, and the result has the
-    same three for each row. The first model always counts, and another wherever it is finite.
+    same three for each row. A model counts in the rows where it is finite. Where the first isn't,
+    its own answer stands. Unlike a mean, no quantile can be dragged off by one unlikely model.
     """
-    counts = np.isfinite(found).all(axis=2, keepdims=True)
+    counts = np.isfinite(found).all(axis=2)
     counts[0] = True
-    w = weights[:, None, None] * counts
-    w = w / w.sum(axis=0)
-    found = np.where(counts, found, 0)
-    estimates = found[:, :, :1]
-    average = np.sum(w * estimates, axis=0)
-    z = special.ndtri((1 + level) / 2)
-    # Each side has a margin of its own, since an interval that was transformed back is lopsided.
-    squares = (found - estimates) ** 2 + (z * (estimates - average)) ** 2
-    return average + [0, -1, 1] * np.sqrt(np.sum(w * squares, axis=0))
+    shares = weights[:, None] * counts / (weights @ counts)
+    estimate, lower, upper = np.where(counts[:, :, None], found, found[0]).transpose(2, 0, 1)
+    tail = (1 - level) / 2
+
+    def excess(y: np.ndarray, i: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+        """The chance that row i's truth is below y, less the chance that is wanted."""
+        above = y - estimate[:, i]
+        # Each side has a margin of its own, since an interval that is transformed back is lopsided.
+        margin = np.where(above > 0, upper[:, i] - estimate[:, i], estimate[:, i] - lower[:, i])
+        chances = special.ndtr(special.ndtri(1 - tail) * above / margin)
+        return np.sum(shares[:, i] * chances, axis=0) - wanted
+
+    average = found[0].copy()
+    i = np.flatnonzero(np.isfinite(average).all(axis=1))[:, None]
+    with np.errstate(all="ignore"):  # a margin may be 0, at the edge of a scale's range
+        ends = (2 * lower - upper).min(axis=0)[i], (2 * upper - lower).max(axis=0)[i]
+        average[i[:, 0]] = find_root(excess, ends, args=(i, np.array([0.5, tail, 1 - tail]))).x
+    return average
 
 
 def thin(errors: np.ndarray, bins: int = 1000) -> tuple[np.ndarray, np.ndarray]:

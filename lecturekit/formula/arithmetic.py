@@ -63,11 +63,12 @@ class Rows:
             finite = np.isfinite(value).reshape(len(value), -1).all(axis=1)
             bad = self.data.loc[~finite, list(expression.columns)]
             where = "; ".join(f"{name} = {listing(bad[name], 6)}" for name in bad)
+            mend = "The fit can't predict there, so leave those out." if self.new else advice.ZEROS
             raise LecturekitError(
                 f"{expression.text} has no finite value in {rows(bad.index)} ({where}). A log or a "
                 "Box–Cox power needs positive values, a root no negative ones and a reciprocal no "
-                f"zeros. {advice.ZEROS} Or use a scale that allows these values, such as a root "
-                "or a shifted log."
+                f"zeros. {mend} Or use a scale that allows these values, such as a root or a "
+                "shifted log."
             )
         return value
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..display import Table, table
-from ..errors import LecturekitError, check_choice, check_level, rows
+from ..errors import LecturekitError, check_choice, check_level, listing, rows
 from ..estimators import prediction as estimator
 from ..formula.arithmetic import Rows
 from ..formula.columns import check_table, complete_rows
@@ -38,7 +38,7 @@ def predict(
     if new is None and weights is None:
         weights = np.ones(fit.n) / fit.whiten.sd**2  # which a resistant fit's `weights` aren't
     predictors = fit.design.formula.predictors
-    new = fit.design.data if new is None else check_table(new, predictors)
+    new = fit.design.data if new is None else with_predictors(new, fit)
     keep = complete_rows(new, predictors)
     X = np.full((len(new), fit.p), np.nan)  # an incomplete row stays, and its NaN carries through
     if keep.any():
@@ -72,6 +72,17 @@ def predict(
             f"Missing in {rows(new.index[~keep])}: a predictor or the weight has no value."
         )
     return table(found, f"Predicted {name}", notes)
+
+
+def with_predictors(new: Any, fit: Estimates) -> pd.DataFrame:
+    predictors = fit.design.formula.predictors
+    new = check_table(new, ())
+    if lacking := [name for name in predictors if name not in new]:
+        raise LecturekitError(
+            f"The fit is {fit.formula}, so the new rows need {listing(map(repr, lacking))}. "
+            f"Their columns are: {listing(new.columns)}."
+        )
+    return check_table(new, predictors)
 
 
 def transformed_back(
