@@ -36,6 +36,11 @@ def averaged(best: Fit, rivals: dict[Fit | None, float], new: Any, level: float)
     notes = [f"lower, upper: {100 * level:g}% confidence interval. Analyses pooled: {len(found)}."]
     if len(beyond := beyond_the_data(best, new)):
         notes.append(f"Don't trust {rows(beyond)}, beyond the rows that the check-up's fit uses.")
+    if len(missing := own.index[np.isnan(average).any(axis=1)]):
+        notes.append(
+            f"Missing in {rows(missing)}. For the reason, see "
+            "report.mended.predict(new, 'confidence', scale='original')."
+        )
     return table(pd.DataFrame(average, own.index, COLUMNS), f"Median {best.scale.name}", notes)
 
 

@@ -114,6 +114,15 @@ def test_rows_beyond_those_that_the_fit_keeps_are_named():
     assert "trust" not in repr(report.predict({"income": 500}))
 
 
+def test_a_row_with_no_prediction_is_named_with_a_call_that_gives_the_reason():
+    x = np.linspace(1, 10, 60)
+    y = 1 / (1.1 - 0.1 * x + np.random.default_rng(0).normal(0, 0.015, 60))
+    report, new = lk.checkup(lk.ols("y ~ x", {"x": x, "y": y})), {"x": [5, 12]}
+    assert "Missing in row 1." in repr(report.predict(new))
+    assert "can't take" in repr(report.mended.predict(new, "confidence", scale="original"))
+    assert "Missing" not in repr(report.predict({"x": 5}))
+
+
 def test_neither_the_foot_of_a_parabola_nor_a_date_within_the_data_is_beyond_them():
     rng = np.random.default_rng(0)
     x, day = rng.uniform(-3, 3, 60), pd.date_range("2024-01-01", periods=60)
